@@ -1,0 +1,186 @@
+// Package platform is the client's window, keyboard, mouse and clipboard. It
+// alone imports SDL, and uses only what SDL 2.0.12 has.
+//
+// Call everything here from the main goroutine.
+package platform
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"runtime"
+	"unsafe"
+
+	"github.com/veandco/go-sdl2/sdl"
+
+	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/internal/input"
+)
+
+// SDL must be called from the thread that the program started on.
+func init() { runtime.LockOSThread() }
+
+// ErrNoDisplay means that there is no screen to open a window on.
+var ErrNoDisplay = errors.New("there is no display to open a window on (neither DISPLAY nor WAYLAND_DISPLAY names one that answers): " +
+	"run this from a desktop session, or play without one with sortie-bot")
+
+// Window is the program's one window.
+type Window struct {
+	window   *sdl.Window
+	renderer *sdl.Renderer
+
+	texture     *sdl.Texture
+	textureSize image.Point
+
+	title              string
+	fullScreen, typing bool
+	composing          bool
+}
+
+// Open opens the window.
+func Open(title string) (*Window, error) {
+	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1")
+	sdl.SetHint(sdl.HINT_RENDER_SCALE_QUALITY, "linear")
+	sdl.SetHint(sdl.HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
+	if err := sdl.Init(sdl.INIT_VIDEO); err != nil {
+		return nil, fmt.Errorf("%w (SDL: %w)", ErrNoDisplay, err)
+	}
+	// SDL falls back to a driver that shows nothing, and does not say so.
+	driver, _ := sdl.GetCurrentVideoDriver()
+	if (driver == "offscreen" || driver == "dummy") && os.Getenv("SDL_VIDEODRIVER") != driver {
+		sdl.Quit()
+		return nil, ErrNoDisplay
+	}
+	w := &Window{title: title}
+	if err := w.create(); err != nil {
+		w.Close()
+		return nil, fmt.Errorf("cannot open a window: %w", err)
+	}
+	sdl.StopTextInput()
+	return w, nil
+}
+
+func (w *Window) create() (err error) {
+	width, height := int32(canvas.Width), int32(canvas.Height)
+	if desktop, err := sdl.GetDisplayUsableBounds(0); err == nil {
+		if desktop.W >= 2*width && desktop.H >= 2*height {
+			width, height = width*3/2, height*3/2
+		}
+		fit := canvas.Letterbox(int(min(width, desktop.W)), int(min(height, desktop.H)))
+		width, height = int32(fit.Dx()), int32(fit.Dy())
+	}
+	w.window, err = sdl.CreateWindow(w.title, sdl.WINDOWPOS_CENTERED, sdl.WINDOWPOS_CENTERED, width, height,
+		sdl.WINDOW_RESIZABLE|sdl.WINDOW_ALLOW_HIGHDPI)
+	if err != nil {
+		return err
+	}
+	w.window.SetMinimumSize(canvas.Width*3/8, canvas.Height*3/8)
+	if w.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_PRESENTVSYNC); err != nil {
+		w.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_SOFTWARE)
+	}
+	return err
+}
+
+// Close closes the window.
+func (w *Window) Close() {
+	if w.renderer != nil {
+		_ = w.renderer.Destroy() // with its texture; nothing can be done about a failure
+	}
+	if w.window != nil {
+		_ = w.window.Destroy()
+	}
+	sdl.Quit()
+}
+
+// Size returns the size of the window in pixels.
+func (w *Window) Size() (width, height int) {
+	x, y, err := w.renderer.GetOutputSize()
+	if err != nil {
+		x, y = w.window.GetSize()
+	}
+	return int(x), int(y)
+}
+
+// RefreshRate returns how many frames a second the window's display shows, or
+// 0 if it does not say.
+func (w *Window) RefreshRate() int {
+	display, err := w.window.GetDisplayIndex()
+	if err != nil {
+		return 0
+	}
+	mode, err := sdl.GetCurrentDisplayMode(display)
+	if err != nil {
+		return 0
+	}
+	return int(mode.RefreshRate)
+}
+
+// Present shows a picture, as large as fits, between black bars.
+func (w *Window) Present(picture *canvas.Canvas) error {
+	if w.window.GetFlags()&sdl.WINDOW_MINIMIZED != 0 {
+		return nil
+	}
+	pix, width, height := picture.Pixels()
+	if size := image.Pt(width, height); size != w.textureSize {
+		texture, err := w.renderer.CreateTexture(sdl.PIXELFORMAT_RGB888, sdl.TEXTUREACCESS_STREAMING, int32(width), int32(height))
+		if err != nil {
+			return fmt.Errorf("cannot make a %d by %d picture: %w", width, height, err)
+		}
+		if w.texture != nil {
+			_ = w.texture.Destroy()
+		}
+		w.texture, w.textureSize = texture, size
+	}
+	windowW, windowH := w.Size()
+	box := canvas.Letterbox(windowW, windowH)
+	// These fail while a graphics device is lost, as behind a lock screen. The
+	// frame is skipped, and the next tries again.
+	if box.Dx() != windowW || box.Dy() != windowH {
+		_ = w.renderer.Clear()
+	}
+	_ = w.texture.Update(nil, unsafe.Pointer(&pix[0]), 4*width)
+	_ = w.renderer.Copy(w.texture, nil, &sdl.Rect{X: int32(box.Min.X), Y: int32(box.Min.Y), W: int32(box.Dx()), H: int32(box.Dy())})
+	w.renderer.Present()
+	return nil
+}
+
+// SetTitle names the window.
+func (w *Window) SetTitle(title string) {
+	if title != w.title {
+		w.title = title
+		w.window.SetTitle(title)
+	}
+}
+
+// SetFullScreen fills the display with the window, or gives it its frame back.
+func (w *Window) SetFullScreen(on bool) error {
+	if on == w.fullScreen {
+		return nil
+	}
+	w.fullScreen = on
+	var flags uint32
+	if on {
+		flags = sdl.WINDOW_FULLSCREEN_DESKTOP
+	}
+	return w.window.SetFullscreen(flags)
+}
+
+// SetTyping turns text events on or off. While they are off, an input method
+// leaves the game's keys alone.
+func (w *Window) SetTyping(on bool) {
+	if on == w.typing {
+		return
+	}
+	w.typing, w.composing = on, false
+	if on {
+		sdl.StartTextInput()
+	} else {
+		sdl.StopTextInput()
+	}
+}
+
+// KeyLabel returns what the player's layout prints on a key.
+func (w *Window) KeyLabel(key input.Key) string {
+	return sdl.GetKeyName(sdl.GetKeyFromScancode(sdl.Scancode(key)))
+}
