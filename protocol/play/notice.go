@@ -1,0 +1,65 @@
+package play
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/sortie/sortie/protocol/wire"
+)
+
+// Topic is what a [Notice] is about.
+type Topic string
+
+// The topics.
+const (
+	TopicChat   Topic = "chat" // with Text
+	TopicJoined Topic = "joined"
+	TopicLeft   Topic = "left"
+	TopicAway   Topic = "away"
+	TopicBack   Topic = "back"
+)
+
+// Notice tells of something that a player did.
+type Notice struct {
+	Topic Topic  `msgpack:"topic"`
+	Name  string `msgpack:"name"`
+	Text  string `msgpack:"text,omitempty"`
+}
+
+// Kind returns KindNotice.
+func (Notice) Kind() Kind { return KindNotice }
+
+// Validate checks the texts.
+func (n Notice) Validate() error {
+	return cmp.Or(wire.CheckText("the name", n.Name, MaxName), wire.CheckText("the message", n.Text, MaxChat))
+}
+
+// MaxEventArgs is the most numbers in an [Event].
+const MaxEventArgs = 32
+
+// Event is something that the game wants a player not to miss.
+type Event struct {
+	// Serial is one more than that of the seat's previous event.
+	Serial uint64 `msgpack:"n"`
+	// Type, Args and Text mean what the game says they do.
+	Type int64   `msgpack:"type"`
+	Args []int64 `msgpack:"args,omitempty"`
+	Text string  `msgpack:"text,omitempty"`
+}
+
+// Kind returns KindEvent.
+func (Event) Kind() Kind { return KindEvent }
+
+// Validate checks the ranges and the text.
+func (e Event) Validate() error {
+	err := cmp.Or(
+		checkRange("the type", e.Type, 0, math.MaxUint8),
+		checkRange("the number of arguments", int64(len(e.Args)), 0, MaxEventArgs),
+		checkRange("the size of the text", int64(len(e.Text)), 0, MaxText),
+		wire.CheckText("the text", e.Text, MaxText),
+	)
+	for _, arg := range e.Args {
+		err = cmp.Or(err, checkRange("an argument", arg, math.MinInt32, math.MaxInt32))
+	}
+	return err
+}
