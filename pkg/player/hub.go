@@ -1,0 +1,188 @@
+package player
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/protocol/lobby"
+)
+
+// HubOptions says who logs in, and which key the hub must have.
+type HubOptions struct {
+	// Name is the guest's name, used unless Token resumes a login.
+	Name string
+	// Token, from [HubState] in an earlier run, gets that login and its seat
+	// back. A connection that still has the login is replaced.
+	Token string
+	// Pins holds the known hubs' keys. If nil, the key is pinned only until
+	// the Hub is closed.
+	Pins *Pins
+	// Trust is a fingerprint that the hub's key must have. It replaces the pin.
+	Trust string
+}
+
+// HubState describes a [Hub] at one moment.
+type HubState struct {
+	// Addr is the hub's host:port, and Fingerprint names its key.
+	Addr, Fingerprint string
+	// Name is the player's, and Token is the secret that resumes their login.
+	Name, Token string
+	// Online is false while the hub is being dialled again.
+	Online bool
+	// HeldRoom is the number of the room that held a seat for the player when
+	// they logged in, or 0. Joining that room gets the seat back.
+	HeldRoom int
+	// Room is the room that the player is in. Its Number is 0 if there is none.
+	Room lobby.Room
+}
+
+// Hub is a player's login at a hub. When the connection drops it dials again
+// and resumes by itself, and a match in progress never notices. A request that
+// the hub refuses returns a *[lobby.Error]. All methods are safe for concurrent use.
+type Hub struct {
+	pins    *Pins
+	changed chan struct{}
+	stop    context.CancelFunc
+	done    chan struct{}
+	seating sync.Mutex // held throughout Create, Join and Leave
+
+	mu       sync.Mutex
+	state    HubState
+	link     *hubLink      // nil while offline
+	online   chan struct{} // closed while link is set
+	games    []game.Info
+	rooms    map[int]lobby.Room
+	revision int64
+	room     *Room
+	ended    lobby.RoomEnded // the latest, which may overtake its own Join
+	err      error
+}
+
+// Dial connects to a hub and logs in. It returns once the games and the room
+// list are known. The context bounds only the call.
+func Dial(ctx context.Context, address string, options HubOptions) (*Hub, error) {
+	addr, err := ParseAddress(address)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.TrimSpace(options.Name)
+	if err := (lobby.Guest{Name: name}).Validate(); err != nil && options.Token == "" {
+		return nil, lobby.Errorf(lobby.CodeInvalid, "%v", err)
+	}
+	h := &Hub{
+		pins:    cmp.Or(options.Pins, new(Pins)),
+		changed: make(chan struct{}, 1),
+		done:    make(chan struct{}),
+		online:  make(chan struct{}),
+		state:   HubState{Addr: addr, Name: name, Token: options.Token},
+	}
+	link, events, err := h.connect(ctx, strings.TrimSpace(options.Trust))
+	if err != nil {
+		return nil, err
+	}
+	life, stop := context.WithCancel(context.WithoutCancel(ctx))
+	h.stop = stop
+	go h.maintain(life, link, events)
+	return h, nil
+}
+
+// State describes the login now.
+func (h *Hub) State() HubState {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	state := h.state
+	state.Online = h.link != nil
+	if h.currentRoom() == nil {
+		state.Room = lobby.Room{}
+	} else if listed := h.rooms[state.Room.Number]; listed.ID == state.Room.ID {
+		state.Room = listed
+	}
+	return state
+}
+
+// Games returns the games that the hub hosts. Their rates are not filled in.
+func (h *Hub) Games() []game.Info {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.games)
+}
+
+// Rooms returns the room list, in order of number. The hub keeps it up to date.
+func (h *Hub) Rooms() []lobby.Room {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.SortedFunc(maps.Values(h.rooms), func(a, b lobby.Room) int { return a.Number - b.Number })
+}
+
+// Refresh asks for the room list now, rather than waiting for the next push.
+func (h *Hub) Refresh(ctx context.Context) error {
+	link, err := h.awaitLink(ctx)
+	if err != nil {
+		return err
+	}
+	var list lobby.Rooms
+	if err := link.call(ctx, lobby.IDList, nil, &list); err != nil {
+		return err
+	}
+	h.updateRooms(link, list)
+	return nil
+}
+
+// Changed is signalled when [Hub.Rooms] or [Hub.State] may differ. It serves
+// one receiver.
+func (h *Hub) Changed() <-chan struct{} { return h.changed }
+
+// Done is closed when the login has ended for good. A room that the player is
+// in plays on.
+func (h *Hub) Done() <-chan struct{} { return h.done }
+
+// Err says why the login ended. It is nil before that, and after [Hub.Close].
+func (h *Hub) Err() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.err
+}
+
+// Close leaves the player's room, if any, and disconnects.
+func (h *Hub) Close() {
+	h.stop()
+	<-h.done
+	if room, _ := h.swapRoom(nil, lobby.Room{}); room != nil {
+		room.Leave()
+	}
+}
+
+// updateRooms applies a list, or a change to it, that came over link.
+func (h *Hub) updateRooms(link *hubLink, list lobby.Rooms) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if link == h.link && list.Revision > h.revision {
+		h.applyRooms(list)
+	}
+}
+
+func (h *Hub) applyRooms(list lobby.Rooms) {
+	if list.Full || h.rooms == nil {
+		h.rooms = make(map[int]lobby.Room, len(list.Rooms))
+	}
+	for _, number := range list.Removed {
+		delete(h.rooms, number)
+	}
+	for _, room := range list.Rooms {
+		h.rooms[room.Number] = room
+	}
+	h.revision = list.Revision
+	h.signal()
+}
+
+func (h *Hub) signal() {
+	select {
+	case h.changed <- struct{}{}:
+	default:
+	}
+}

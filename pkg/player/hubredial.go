@@ -1,0 +1,184 @@
+package player
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"time"
+
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/protocol/lobby"
+)
+
+const (
+	hubRedialFor     = 10 * time.Minute
+	hubFirstRedial   = 50 * time.Millisecond
+	hubLongestRedial = 3 * time.Second
+	hubOfflineWait   = 5 * time.Second // how long a request waits for a redial
+)
+
+// connect makes a new link, logs in over it, and puts it in use. It also
+// returns the link's event stream.
+func (h *Hub) connect(ctx context.Context, trust string) (_ *hubLink, events net.Conn, err error) {
+	state := h.State()
+	link, err := dialHubLink(ctx, state.Addr, h.pins, trust)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() {
+		if err != nil {
+			link.close()
+		}
+	}()
+	if err = h.pins.remember(state.Addr, link.fingerprint); err != nil {
+		return nil, nil, err
+	}
+	if events, err = link.open(lobby.StreamEvents); err != nil {
+		return nil, nil, fmt.Errorf("%w: %w", errHubLost, err)
+	}
+	var login lobby.Login
+	if state.Token != "" {
+		err = link.call(ctx, lobby.IDResume, lobby.Resume{Token: state.Token, RoomID: state.Room.ID}, &login)
+	}
+	if code := lobby.CodeOf(err); state.Token == "" || code == lobby.CodeBadToken || code == lobby.CodeInvalid {
+		err = link.call(ctx, lobby.IDGuest, lobby.Guest{Name: state.Name}, &login)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	var games lobby.Games
+	if err = link.call(ctx, lobby.IDGames, nil, &games); err != nil {
+		return nil, nil, err
+	}
+	var list lobby.Rooms
+	if err = link.call(ctx, lobby.IDList, nil, &list); err != nil {
+		return nil, nil, err
+	}
+
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.state.Fingerprint, h.state.Name, h.state.Token, h.state.HeldRoom = link.fingerprint, login.Name, login.Token, login.Room
+	h.games = hubGames(games)
+	h.link = link
+	close(h.online)
+	h.applyRooms(list)
+	return link, events, nil
+}
+
+// maintain follows one link after another, until ctx ends or none can be had.
+func (h *Hub) maintain(ctx context.Context, link *hubLink, events net.Conn) {
+	defer close(h.done)
+	defer h.signal()
+	var err error
+	for err == nil {
+		keep := context.AfterFunc(ctx, link.close)
+		h.readEvents(link, events)
+		link.close()
+		keep()
+
+		h.mu.Lock()
+		h.link, h.online = nil, make(chan struct{})
+		h.mu.Unlock()
+		h.signal()
+		err = hubRetry(ctx, link.err, func() (err error) {
+			link, events, err = h.connect(ctx, "")
+			return err
+		})
+	}
+	if ctx.Err() == nil {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.err = err
+	}
+}
+
+// hubRetry calls dial until it succeeds, err or a later error is one that
+// trying again cannot cure, or the time is up.
+func hubRetry(ctx context.Context, err error, dial func() error) error {
+	start := time.Now()
+	for pause := hubFirstRedial; err != nil; pause = min(2*pause, hubLongestRedial) {
+		code := lobby.CodeOf(err)
+		if code == lobby.CodeReplaced || code == lobby.CodeVersion || errors.As(err, new(*PinError)) {
+			return err
+		}
+		if time.Since(start) >= hubRedialFor {
+			return fmt.Errorf("gave up after %.0f minutes: %w", hubRedialFor.Minutes(), err)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause/2 + rand.N(pause/2)): //nolint:gosec // It only spreads a crowd's return.
+		}
+		err = dial()
+	}
+	return nil
+}
+
+func (h *Hub) readEvents(link *hubLink, events net.Conn) {
+	for {
+		var event lobby.Envelope
+		if hubReceive(events, lobby.MaxHubFrame, &event) != nil {
+			return
+		}
+		switch event.ID {
+		case lobby.IDRooms:
+			var list lobby.Rooms
+			if event.Decode(&list) != nil {
+				return
+			}
+			h.updateRooms(link, list)
+		case lobby.IDRoomEnded:
+			var ended lobby.RoomEnded
+			if event.Decode(&ended) != nil {
+				return
+			}
+			h.mu.Lock()
+			h.ended = ended
+			h.mu.Unlock()
+			h.abortIfEnded()
+		default: // from a later hub
+		}
+	}
+}
+
+// awaitLink returns the link, after a short wait if it is being dialled again.
+func (h *Hub) awaitLink(ctx context.Context) (*hubLink, error) {
+	patience := time.NewTimer(hubOfflineWait)
+	defer patience.Stop()
+	for {
+		h.mu.Lock()
+		link, online, addr := h.link, h.online, h.state.Addr
+		h.mu.Unlock()
+		if link != nil {
+			return link, nil
+		}
+		select {
+		case <-online:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-patience.C:
+			return nil, fmt.Errorf("the hub at %s is not answering; still trying to reconnect", addr)
+		case <-h.done:
+			if err := h.Err(); err != nil {
+				return nil, err
+			}
+			return nil, net.ErrClosed
+		}
+	}
+}
+
+func hubGames(list lobby.Games) []game.Info {
+	infos := make([]game.Info, len(list.Games))
+	for i, g := range list.Games {
+		infos[i] = game.Info{
+			Name: g.Name, Title: g.Title, Summary: g.Summary,
+			MinSeats: g.MinSeats, MaxSeats: g.MaxSeats, JoinMidMatch: g.JoinMidMatch,
+		}
+		for _, option := range g.Options {
+			infos[i].Options = append(infos[i].Options, game.Option(option))
+		}
+	}
+	return infos
+}
