@@ -95,7 +95,7 @@ var kinds = [kindCount]traits{
 	KindMine:    {"mine", ClassEnemy, Size{24, 24}, Size{18, 18}, 7, 300},
 	KindRock:    {"rock", ClassEnemy, Size{26, 26}, Size{18, 18}, 3, 60},
 	KindCarrier: {"carrier", ClassEnemy, Size{32, 24}, Size{26, 20}, 3, 200},
-	KindBoss:    {"boss", ClassEnemy, Size{120, 112}, Size{92, 84}, 260, 10000},
+	KindBoss:    {"boss", ClassEnemy, Size{120, 112}, Size{92, 84}, 500, 5000},
 }
 
 // Kinds lists every kind, in order of number.
