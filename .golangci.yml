@@ -2,6 +2,7 @@ version: "2"
 
 run:
   tests: true
+  build-tags: [systemd]
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused

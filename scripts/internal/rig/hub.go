@@ -107,7 +107,9 @@ func (h *Hub) Launch() {
 		"--data-dir", h.DataDir, "--roomd", h.Roomd,
 		"--listen", listen, "--room-port-base", strconv.Itoa(h.Port),
 	}, h.Options.Args...)
-	h.Process = Start(h.t, h.Options.Net.Enter(Command(h.t, "hubd", args...)))
+	cmd := Command(h.t, "hubd", args...)
+	cmd.Env = append(cmd.Env, "TMPDIR="+h.dir) // so that Files sees what it leaves there
+	h.Process = Start(h.t, h.Options.Net.Enter(cmd))
 }
 
 // Start is Launch, and then waits until the hub answers.
@@ -192,11 +194,12 @@ func (h *Hub) WaitPlaying(n int) []Room {
 // RoomPIDs lists this hub's live room processes, as the kernel sees them.
 func (h *Hub) RoomPIDs() []int { return ProcessesUnder(h.dir) }
 
-// Files lists the paths of all that is in the data directory.
+// Files lists the paths of all that is in the hub's data directory and its
+// temporary one.
 func (h *Hub) Files() []string {
 	var paths []string
 	// The walk races with rooms that remove their files; what is gone is left out.
-	_ = filepath.WalkDir(h.DataDir, func(path string, _ fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(h.dir, func(path string, _ fs.DirEntry, err error) error {
 		if err == nil {
 			paths = append(paths, path)
 		}

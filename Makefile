@@ -1,0 +1,73 @@
+# `make help` lists the targets. docs/developing.md says more.
+
+PREFIX   ?= /usr/local
+PACKAGES ?= ./...
+FUZZTIME ?= 20s
+ARGS     ?=
+
+SERVERS := hubd roomd hubctl sortie-bot
+
+# Debian keeps nft and debootstrap off an ordinary user's PATH.
+export PATH := $(PATH):/usr/sbin:/sbin
+
+# Benchmarks and service tests run the programs in bin/, as they are shipped.
+SHIPPED := RIG_BIN='$(CURDIR)/bin' CGO_ENABLED=0
+
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+.PHONY: build servers client sdl run test lint bench soak fuzz test-systemd install install-servers clean help
+
+build: servers client ## Build all five programs into bin/ (the default)
+
+servers: ## Build all but the desktop client; needs only Go
+	@scripts/setup.sh
+	CGO_ENABLED=0 go build -o bin/ ./hub/cmd/hubd ./hub/cmd/hubctl ./roomd/cmd/roomd ./client/cmd/sortie-bot
+
+client: sdl
+	CGO_ENABLED=1 go build -o bin/ ./client/cmd/sortie
+
+sdl:
+	@scripts/setup.sh client
+	@scripts/build-sdl.sh
+
+run: servers $(if $(DISPLAY)$(WAYLAND_DISPLAY),client) ## Play on a hub of your own; with no display, watch bots play
+	@CGO_ENABLED=0 go build -o .run/run ./scripts/run
+	@exec .run/run bin .run $(ARGS)
+
+test: ## Run the tests (PACKAGES=./pkg/... ARGS='-run Name' for some)
+	@scripts/setup.sh client desktop namespaces
+	@scripts/build-sdl.sh
+	@go run ./scripts/testreport -count=1 -vet=off -timeout=15m $(ARGS) $(PACKAGES)
+
+lint: sdl ## Run golangci-lint and go vet
+	scripts/lint.sh $(PACKAGES)
+	go vet $(PACKAGES)
+
+bench: servers ## Measure bandwidth and recovery (ARGS=bandwidth or ARGS=faults for one)
+	@scripts/setup.sh namespaces
+	@$(SHIPPED) go run ./scripts/bench $(ARGS)
+
+soak: servers ## Play 20 rooms for 10 minutes under random faults (ARGS='--duration 1m')
+	@scripts/setup.sh namespaces
+	@$(SHIPPED) go run ./scripts/soak $(ARGS)
+
+fuzz: sdl ## Run each fuzzer for FUZZTIME
+	@scripts/fuzz.sh $(FUZZTIME) $(PACKAGES)
+
+test-systemd: servers ## Install the service in a container with real systemd, and test it (root)
+	@scripts/setup.sh systemd
+	@$(SHIPPED) go test -count=1 -v -timeout=15m -tags=systemd ./scripts/systemd
+
+# Under sudo, install what the user has built: root may have no Go, and would
+# leave files in bin/ that the user cannot replace.
+install: $(if $(SUDO_USER),,build) ## Install into PREFIX/bin; system-wide, the service too
+	@scripts/install.sh '$(DESTDIR)' '$(PREFIX)' $(SERVERS) sortie
+
+install-servers: $(if $(SUDO_USER),,servers) ## The same without the desktop client
+	@scripts/install.sh '$(DESTDIR)' '$(PREFIX)' $(SERVERS)
+
+clean: ## Remove what was built, and the data of `make run`
+	rm -rf bin dist .run
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile

@@ -1,0 +1,159 @@
+//go:build systemd
+
+// Package systemd holds the service's unit, and tests it in a container whose
+// first process is the real systemd. `make test-systemd` runs the test, as root.
+package systemd
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/sortie/sortie/scripts/internal/rig"
+)
+
+// machine is a Debian system that sees the checkout at /src. Its network
+// outlasts a reboot, so players can wait there.
+type machine struct {
+	t       *testing.T
+	root    string
+	net     *rig.Net
+	cgroups []string
+	nspawn  *rig.Process
+	init    int
+}
+
+func newMachine(t *testing.T) *machine {
+	if os.Geteuid() != 0 {
+		t.Fatal(`this test needs root: sudo env PATH="$PATH" make test-systemd`)
+	}
+	m := &machine{t: t, root: filepath.Join(rig.TempDir(t), "root"), net: rig.NewNet(t), cgroups: childCgroups(t)}
+	rig.Must(t, exec.Command("cp", "-a", debianRoot(t), m.root))
+	return m
+}
+
+// debianRoot returns a minimal system, which it downloads the first time.
+func debianRoot(t *testing.T) string {
+	cache, err := os.UserCacheDir()
+	rig.Check(t, err)
+	root := filepath.Join(cache, "sortie", "systemd-root-bookworm")
+	if _, err := os.Stat(root); err == nil {
+		return root
+	}
+	t.Logf("installing Debian in %s, once; this takes about two minutes", root)
+	rig.Check(t, os.RemoveAll(root+".new"))
+	rig.Check(t, os.MkdirAll(root+".new", 0o755))
+	cmd := exec.Command("unshare", "--mount", "debootstrap", "--variant=minbase", "--include=systemd,dbus,procps", "bookworm", root+".new")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("debootstrap: %v\n%s", err, out)
+	}
+	rig.Check(t, os.Rename(root+".new", root))
+	return root
+}
+
+// childCgroups makes a cgroup beneath ours in each hierarchy that systemd
+// manages, so that the container rearranges nothing of the host's.
+func childCgroups(t *testing.T) []string {
+	own, err := os.ReadFile("/proc/self/cgroup")
+	rig.Check(t, err)
+	var children []string
+	for line := range strings.Lines(string(own)) {
+		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		mount := "/sys/fs/cgroup"
+		if fields[1] == "name=systemd" {
+			mount += "/systemd"
+		} else if fields[1] != "" {
+			continue
+		} else if _, err := os.Stat(mount + "/unified"); err == nil {
+			mount += "/unified"
+		}
+		child, err := os.MkdirTemp(filepath.Join(mount, fields[2]), "sortie-test")
+		rig.Check(t, err)
+		rig.Check(t, os.Chmod(child, 0o755))
+		t.Cleanup(func() {
+			rig.Eventually(t, "the container's cgroups to empty", func() bool { return removeCgroup(child) == nil })
+		})
+		children = append(children, child)
+	}
+	return children
+}
+
+func removeCgroup(top string) error {
+	var dirs []string
+	err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			dirs = append(dirs, path)
+		}
+		return err
+	})
+	for _, dir := range slices.Backward(dirs) {
+		if err := os.Remove(dir); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+const bootScript = `set -e
+root=$1 src=$2; shift 2
+for cgroup; do mkdir "$cgroup/$$"; echo $$ >"$cgroup/$$/cgroup.procs"; done
+mount -t tmpfs tmpfs /run
+exec systemd-nspawn -D "$root" --bind-ro="$src:/src" --boot --register=no --keep-unit \
+	--link-journal=no --resolv-conf=off --console=read-only`
+
+func (m *machine) boot() {
+	t := m.t
+	args := append([]string{"--mount", "sh", "-c", bootScript, "sh", m.root, rig.Root(t)}, m.cgroups...)
+	nspawn := rig.Start(t, m.net.Enter(exec.Command("unshare", args...)))
+	m.nspawn = nspawn
+	t.Cleanup(func() {
+		if nspawn.Exited() {
+			return
+		}
+		if t.Failed() {
+			t.Log(m.try("journalctl --no-pager -n 80 -u sortie").Stdout)
+		}
+		nspawn.Signal(syscall.SIGTERM) // an orderly power-off
+		nspawn.Wait()
+	})
+	rig.Eventually(t, "systemd to boot", func() bool {
+		if nspawn.Exited() {
+			t.Fatalf("systemd-nspawn: %v", nspawn.Wait())
+		}
+		children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", nspawn.PID()))
+		m.init, _ = strconv.Atoi(strings.TrimSpace(string(children)))
+		if name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", m.init)); string(name) != "systemd\n" {
+			return false
+		}
+		state := m.try("systemctl is-system-running").Stdout
+		return state == "running\n" || state == "degraded\n"
+	})
+}
+
+func (m *machine) reboot() {
+	m.try("systemctl reboot") // the reboot may end the command itself
+	m.nspawn.Wait()
+	m.boot()
+}
+
+func (m *machine) command(script string) *exec.Cmd {
+	cmd := exec.Command("nsenter", "--all", "--target", strconv.Itoa(m.init), "/bin/sh", "-ec", script)
+	cmd.Env = []string{"PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root"}
+	return cmd
+}
+
+// try runs a shell script in the machine, as root.
+func (m *machine) try(script string) rig.Result { return rig.Finish(m.t, m.command(script)) }
+
+// sh is try for a script that must succeed.
+func (m *machine) sh(script string) string {
+	m.t.Helper()
+	return strings.TrimSpace(rig.Must(m.t, m.command(script)))
+}

@@ -1,0 +1,107 @@
+//go:build systemd
+
+package systemd
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/sortie/sortie/scripts/internal/rig"
+)
+
+const install = "/src/scripts/install.sh '' /usr/local hubd roomd hubctl sortie-bot"
+
+func TestService(t *testing.T) {
+	t.Cleanup(rig.RemoveBuilds)
+	m := newMachine(t)
+	m.boot()
+	m.sh(install)
+	if complaints := m.sh("systemd-analyze verify sortie.service 2>&1"); complaints != "" {
+		t.Errorf("systemd-analyze verify: %s", complaints)
+	}
+	t.Log(m.sh("systemd-analyze security --threshold=20 sortie.service >/tmp/score; tail -n 1 /tmp/score"))
+	m.sh("systemctl enable --now sortie")
+	m.sh("hubctl status") // Type=notify: the hub answers as soon as systemctl returns
+
+	bots := rig.StartBots(t, m.net, "127.0.0.1", rig.Swarm(100)...)
+	// playing waits for the match to go on, and returns the room's pid.
+	playing := func() int {
+		t.Helper()
+		bots.WaitPlay(4, 60)
+		var rooms []rig.Room
+		rig.Check(t, json.Unmarshal([]byte(m.sh("hubctl rooms --json")), &rooms))
+		if len(rooms) != 1 || rooms[0].Phase != "playing" {
+			t.Fatalf("rooms = %+v, want one match", rooms)
+		}
+		return rooms[0].PID
+	}
+	pid := playing()
+	sameRoomPlays := func(after string) {
+		t.Helper()
+		if now := playing(); now != pid {
+			t.Fatalf("after %s the room's pid is %d, not %d", after, now, pid)
+		}
+		t.Log("the match survived", after)
+	}
+	newRoomPlays := func(after string) {
+		t.Helper()
+		pid = playing()
+		t.Log("the match survived", after)
+	}
+	noneLeft := func() bool { return m.try("pgrep -u sortie").Code == 1 }
+
+	if count := m.sh("pgrep -c -u sortie"); count != "2" {
+		t.Errorf("the user sortie has %s processes, want the hub and a room", count)
+	}
+	if result := m.try("setpriv --reuid=nobody --regid=nogroup --clear-groups env HOME=/nonexistent hubctl status"); result.Code != 1 || !strings.Contains(result.Stderr, "sudo") {
+		t.Errorf("hubctl should tell another user to use sudo: %v", result)
+	}
+
+	m.sh("systemctl reload sortie")
+	sameRoomPlays("a reload")
+
+	m.sh("systemctl restart sortie")
+	sameRoomPlays("a restart")
+
+	m.sh("systemctl stop sortie")
+	bots.WaitPlay(4, 60)
+	m.sh("systemctl start sortie")
+	sameRoomPlays("a stop and a start")
+
+	m.sh("systemctl kill --kill-whom=main --signal=STOP sortie")
+	rig.Eventually(t, "the watchdog to replace the hub", func() bool {
+		return m.sh("systemctl show --value -p NRestarts -p ActiveState sortie") == "1\nactive"
+	})
+	sameRoomPlays("a hung hub")
+
+	t.Log("a healthy hub must outlast the watchdog's 30 s")
+	hub := m.sh("systemctl show --value -p MainPID sortie")
+	bots.WaitPlay(4, 35*60)
+	if now := m.sh("systemctl show --value -p MainPID sortie"); now != hub {
+		t.Errorf("the hub's pid went from %s to %s", hub, now)
+	}
+
+	m.sh("echo '# mine' >>/etc/sortie/hubd.toml; " + install + "; grep -q '# mine' /etc/sortie/hubd.toml")
+	m.sh("systemctl restart sortie; hubctl room restart --all")
+	newRoomPlays("an upgrade")
+
+	m.reboot()
+	newRoomPlays("a reboot")
+
+	m.sh("hubctl shutdown")
+	rig.Eventually(t, "the service to stay down", func() bool {
+		return noneLeft() && m.try("systemctl is-active sortie").Stdout == "inactive\n"
+	})
+	m.sh("systemctl start sortie")
+	newRoomPlays("hubctl shutdown")
+
+	m.sh("systemctl stop sortie; systemctl kill sortie")
+	rig.Eventually(t, "the rooms to end", noneLeft)
+	m.sh("systemctl start sortie")
+	newRoomPlays("systemctl kill")
+
+	if report := bots.Stop(); !report.Flawless() {
+		t.Errorf("want no drop, rewind, lost or repeated event; got %+v", report)
+	}
+}
