@@ -1,6 +1,9 @@
 package shooter
 
-import "github.com/sortie/sortie/pkg/ecs"
+import (
+	"github.com/sortie/sortie/pkg/ecs"
+	"github.com/sortie/sortie/pkg/fixed"
+)
 
 // collision is the third system. It finds what the players' ships and bolts
 // touch, and then resolves each contact and deals its damage.
@@ -20,9 +23,11 @@ func (m *match) collision() {
 			m.contacts = append(m.contacts, contact{m.sprites.Get(friend).id, m.sprites.Get(e).id})
 		}
 	}
+	before := len(m.hazards())
 	for _, c := range m.contacts {
 		m.resolve(c)
 	}
+	m.attrition += fixed.Int(int32(before-len(m.hazards()))) - m.attrition/notice
 }
 
 // contact is a ship or a bolt, and something that it touches. It names them by

@@ -3,6 +3,7 @@ package shooter
 import (
 	"errors"
 
+	"github.com/sortie/sortie/pkg/fixed"
 	"github.com/sortie/sortie/pkg/game"
 )
 
@@ -18,6 +19,9 @@ type match struct {
 	pilots [Seats]pilot
 	// swarm is the option of that name.
 	swarm int32
+	// attrition is a running mean of the dangers that ships destroy in the time
+	// of one notice.
+	attrition fixed.Num
 
 	// orders is what is left of the stage. It is timed by clock, which counts
 	// only the steps in which somebody was there to play.
@@ -30,11 +34,12 @@ type match struct {
 	endAt   uint32
 
 	// The rest is scratch memory, and is not saved.
-	grid     grid
-	contacts []contact
-	codec    codec
-	emit     game.Emit
-	args     [4]int32
+	grid      grid
+	contacts  []contact
+	codec     codec
+	emit      game.Emit
+	args      [4]int32
+	standings [Seats]game.SeatResult
 }
 
 func newMatch() *match {
@@ -118,16 +123,16 @@ func (m *match) View(_ int, view *game.View) {
 	}
 }
 
-// Result gives every seat that is still held the same outcome.
+// Result gives every seat that is still held the same outcome. Before the end it
+// has the scores so far, which are good until the next call.
 func (m *match) Result() (game.Result, bool) {
-	if m.outcome == 0 || m.step < m.endAt {
-		return game.Result{}, false
-	}
-	result := game.Result{Seats: make([]game.SeatResult, Seats)}
+	ended := m.outcome != 0 && m.step >= m.endAt
 	for seat := range m.pilots {
-		if p := &m.pilots[seat]; p.presence != game.Vacant {
-			result.Seats[seat] = game.SeatResult{Outcome: m.outcome, Score: int64(p.score)}
+		p := &m.pilots[seat]
+		m.standings[seat] = game.SeatResult{Score: int64(p.score)}
+		if ended && p.presence != game.Vacant {
+			m.standings[seat].Outcome = m.outcome
 		}
 	}
-	return result, true
+	return game.Result{Seats: m.standings[:]}, ended
 }

@@ -13,7 +13,7 @@ const (
 	// flashSteps is how long an enemy flashes after a hit.
 	flashSteps = 6
 	// easing is the part of a correction that is still to be shown a step later.
-	easing = 0.85
+	easing = 0.88
 	// maxEased is the largest correction, in pixels, that is eased and not jumped.
 	maxEased = 160
 	// maxBurstGap is the most steps between two views for which what vanished is

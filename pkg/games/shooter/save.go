@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/sortie/sortie/pkg/ecs"
+	"github.com/sortie/sortie/pkg/fixed"
 	"github.com/sortie/sortie/pkg/game"
 )
 
@@ -74,6 +75,7 @@ func (m *match) fields(c *codec) {
 	for i := range m.issued {
 		field(c, &m.issued[i], 0, idEnd)
 	}
+	field(c, &m.attrition, 0, fixed.Int(maxThings))
 }
 
 func (p *pilot) fields(c *codec) {

@@ -13,9 +13,9 @@ func (m *match) refillSwarm() {
 	if m.step%stepRate == 0 {
 		m.announce(EventSwarm, int32(m.step/stepRate))
 	}
-	start, missing := m.step+notice, m.swarm
-	first, _ := m.find(idHazards)
-	for _, hazard := range m.roster[first:] {
+	// Some of those counted will be destroyed before then.
+	start, missing := m.step+notice, m.swarm+m.attrition.Round()
+	for _, hazard := range m.hazards() {
 		if m.boundaries.Get(hazard.entity).leavesAt > start {
 			missing--
 		}

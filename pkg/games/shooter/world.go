@@ -90,6 +90,12 @@ func (w *world) entity(id uint32) (ecs.Entity, bool) {
 	return w.roster[place].entity, true
 }
 
+// hazards returns the part of the roster that can hurt a ship.
+func (w *world) hazards() []listing {
+	first, _ := w.find(idHazards)
+	return w.roster[first:]
+}
+
 // idRange returns the range for a kind of thing: its number, first id and size.
 func idRange(kind Kind, seat int32) (number int32, first, size uint32) {
 	switch kind.Class() {
