@@ -79,8 +79,11 @@ func Letterbox(windowW, windowH int) image.Rectangle {
 	return image.Rect(0, 0, w, h).Add(image.Pt((windowW-w)/2, (windowH-h)/2))
 }
 
+// Size returns the size of the picture in pixels.
+func (c *Canvas) Size() image.Point { return image.Pt(c.w, c.h) }
+
 // Pixels returns the picture, row by row, as 0x??RRGGBB.
-func (c *Canvas) Pixels() (pix []uint32, w, h int) { return c.pix, c.w, c.h }
+func (c *Canvas) Pixels() []uint32 { return c.pix }
 
 // Image returns a copy of the picture.
 func (c *Canvas) Image() *image.RGBA {

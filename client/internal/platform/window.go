@@ -10,6 +10,7 @@ import (
 	"image"
 	"os"
 	"runtime"
+	"time"
 	"unsafe"
 
 	"github.com/veandco/go-sdl2/sdl"
@@ -32,6 +33,9 @@ type Window struct {
 
 	texture     *sdl.Texture
 	textureSize image.Point
+	// synced says that Present claims to wait for the display.
+	synced    bool
+	nextFrame time.Time
 
 	title              string
 	fullScreen, typing bool
@@ -77,8 +81,12 @@ func (w *Window) create() (err error) {
 	}
 	w.window.SetMinimumSize(canvas.Width*3/8, canvas.Height*3/8)
 	if w.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_PRESENTVSYNC); err != nil {
-		w.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_SOFTWARE)
+		if w.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_SOFTWARE); err != nil {
+			return err
+		}
 	}
+	info, err := w.renderer.GetInfo()
+	w.synced = info.Flags&sdl.RENDERER_PRESENTVSYNC != 0
 	return err
 }
 
@@ -102,27 +110,13 @@ func (w *Window) Size() (width, height int) {
 	return int(x), int(y)
 }
 
-// RefreshRate returns how many frames a second the window's display shows, or
-// 0 if it does not say.
-func (w *Window) RefreshRate() int {
-	display, err := w.window.GetDisplayIndex()
-	if err != nil {
-		return 0
-	}
-	mode, err := sdl.GetCurrentDisplayMode(display)
-	if err != nil {
-		return 0
-	}
-	return int(mode.RefreshRate)
-}
-
 // Present shows a picture, as large as fits, between black bars.
 func (w *Window) Present(picture *canvas.Canvas) error {
 	if w.window.GetFlags()&sdl.WINDOW_MINIMIZED != 0 {
 		return nil
 	}
-	pix, width, height := picture.Pixels()
-	if size := image.Pt(width, height); size != w.textureSize {
+	pix, width, height := picture.Pixels(), picture.Size().X, picture.Size().Y
+	if size := picture.Size(); size != w.textureSize {
 		texture, err := w.renderer.CreateTexture(sdl.PIXELFORMAT_RGB888, sdl.TEXTUREACCESS_STREAMING, int32(width), int32(height))
 		if err != nil {
 			return fmt.Errorf("cannot make a %d by %d picture: %w", width, height, err)

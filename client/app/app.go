@@ -1,0 +1,117 @@
+// Package app is the desktop client: a command line, a window, menus and a
+// lobby around the games that it is given.
+package app
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/sortie/sortie/client/internal/scene"
+	"github.com/sortie/sortie/client/internal/settings"
+	"github.com/sortie/sortie/client/internal/view"
+	"github.com/sortie/sortie/pkg/cli"
+	"github.com/sortie/sortie/pkg/netsim"
+	"github.com/sortie/sortie/pkg/player"
+	"github.com/sortie/sortie/protocol/lobby"
+)
+
+// Game is one game's rules, controls and picture.
+type Game = view.Game
+
+var program = cli.Program{
+	Name:    "sortie",
+	Summary: "Play Sortie, alone or on a hub. With no flags it opens the menu.",
+	Examples: []string{
+		"sortie --single",
+		"sortie --hub play.example.org --name Ace",
+		"sortie --hub play.example.org --join 3",
+		"sortie --hub localhost --rtt 100ms --jitter 10ms --loss 0.05",
+		"sortie doctor play.example.org",
+	},
+}
+
+type commandLine struct {
+	ConfigDir string `placeholder:"DIR" help:"Keep settings and known hubs here (default: sortie in the user's configuration folder)."`
+	Trust     string `placeholder:"FINGERPRINT" help:"Require the hub to have this key, and remember it."`
+
+	Hub    string        `placeholder:"ADDR" help:"Go straight to this hub's lobby."`
+	Name   string        `help:"Play under this name."`
+	Join   *int          `placeholder:"N" help:"Go straight to room N, on --hub or else on the hub used last."`
+	Single bool          `help:"Go straight to a single-player match."`
+	RTT    time.Duration `name:"rtt" placeholder:"100ms" help:"Add this round-trip time to the link to a room."`
+	Jitter time.Duration `placeholder:"10ms" help:"Vary each packet's delay by this much."`
+	Loss   float64       `placeholder:"0.05" help:"Drop this share of packets, each way."`
+
+	Play   struct{} `cmd:"" default:"1" help:"Open the game's window (the default)."`
+	Doctor struct {
+		Addr string `arg:"" help:"The hub: host, host:port, [IPv6]:port or an IPv6 address."`
+	} `cmd:"" help:"Say whether a hub's TCP and UDP ports answer, and what to open if not."`
+}
+
+// Main runs the client with the process's arguments, and ends the process. Call
+// it from main. The first game is the one that --single plays.
+func Main(first Game, more ...Game) {
+	var line commandLine
+	command := program.Parse(&line).Command()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := line.run(ctx, command, append([]Game{first}, more...))
+	stop()
+	program.Exit(err)
+}
+
+func (line *commandLine) run(ctx context.Context, command string, games []Game) error {
+	dir := settings.Dir(line.ConfigDir)
+	if dir == "" {
+		var err error
+		if dir, err = settings.DefaultDir(); err != nil {
+			return err
+		}
+	}
+	if strings.HasPrefix(command, "doctor") {
+		return doctor(ctx, os.Stdout, line.Doctor.Addr, line.Trust, dir)
+	}
+	config, err := line.config(dir)
+	if err != nil {
+		return err
+	}
+	config.Games, config.Version, config.Log = games, cli.Version(), slog.New(slog.NewTextHandler(os.Stderr, nil))
+	return play(ctx, config)
+}
+
+// config checks the flags, before any window opens.
+func (line *commandLine) config(dir settings.Dir) (scene.Config, error) {
+	config := scene.Config{
+		Dir: dir, Name: strings.TrimSpace(line.Name), Hub: line.Hub, Trust: line.Trust, Single: line.Single,
+		Line: netsim.Line{RTT: line.RTT, Jitter: line.Jitter, Loss: line.Loss},
+	}
+	if err := config.Line.Validate(); err != nil {
+		return config, cli.Usagef("--rtt, --jitter or --loss: %v", err)
+	}
+	if err := (lobby.Guest{Name: config.Name}).Validate(); err != nil && line.Name != "" {
+		return config, cli.Usagef("--name: %v", err)
+	}
+	if line.Join != nil {
+		if config.Join = *line.Join; config.Join < 1 || config.Join > lobby.MaxRooms {
+			return config, cli.Usagef("--join takes a room's number, from 1 to %d", lobby.MaxRooms)
+		}
+		if line.Single {
+			return config, cli.Usagef("--single and --join cannot be used together")
+		}
+	}
+	if line.Join != nil || line.Trust != "" {
+		saved, _ := dir.Load() // the window reports a broken file
+		if config.Hub = cmp.Or(config.Hub, saved.Hub); config.Hub == "" {
+			return config, cli.Usagef("--join and --trust need --hub, since no hub is remembered")
+		}
+	}
+	if _, err := player.ParseAddress(config.Hub); err != nil && config.Hub != "" {
+		return config, cli.Usagef("--hub: %v", err)
+	}
+	return config, nil
+}

@@ -1,0 +1,9 @@
+// Command sortie is the desktop client.
+package main
+
+import (
+	"github.com/sortie/sortie/client/app"
+	"github.com/sortie/sortie/client/internal/view/shooter"
+)
+
+func main() { app.Main(shooter.Game()) }

@@ -1,0 +1,113 @@
+package scene
+
+import (
+	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/internal/ui"
+	"github.com/sortie/sortie/protocol/wire"
+)
+
+const (
+	// maxDialogLines is the most text that fits on the screen. The log has it all.
+	maxDialogLines = 13
+	// busyDelay, in seconds, keeps a quick call's dialog from flashing up.
+	busyDelay = 0.15
+)
+
+// dialog is a message or a question over the screen.
+type dialog struct {
+	heading, text string
+	color         canvas.Color
+	// busy marks a wait.
+	busy bool
+	// closed, if set, is called however the dialog ends.
+	closed func()
+
+	opened  float64
+	buttons []*ui.Button
+	form    ui.Form
+}
+
+// answer is one of a dialog's buttons. Each closes the dialog.
+type answer struct {
+	label string
+	then  func()
+}
+
+// openDialog shows a dialog. Its first answer must be the harmless one: that
+// has the focus, and is what Esc gives.
+func (s *Shell) openDialog(d *dialog, answers ...answer) {
+	s.closeDialog()
+	for _, a := range answers {
+		d.buttons = append(d.buttons, &ui.Button{Label: a.label, Press: func() {
+			s.closeDialog()
+			if a.then != nil {
+				a.then()
+			}
+		}})
+	}
+	d.opened, d.form.Widgets = s.now, ui.Spread(canvas.Rect{}, d.buttons...)
+	s.dialog = d
+}
+
+func (s *Shell) closeDialog() {
+	if s.dialog != nil && s.dialog.closed != nil {
+		s.dialog.closed()
+	}
+	s.dialog = nil
+}
+
+// fail tells the player why something did not work.
+func (s *Shell) fail(heading string, err error) {
+	s.config.Log.Error(heading, "cause", err)
+	s.openDialog(&dialog{heading: heading, text: sentence(err), color: ui.Bad}, answer{"OK", nil})
+}
+
+// sentence words an error for the screen.
+func sentence(err error) string {
+	if err == context.DeadlineExceeded { //nolint:errorlint // A wrapped one has better words already.
+		return "There was no answer in time."
+	}
+	text := wire.Printable(err.Error())
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}
+
+func (d *dialog) handle(e input.Event) {
+	if e.Action() == input.Back {
+		d.buttons[0].Press()
+	} else if !e.Repeat { // a key that was steering the ship must not pick the answer
+		d.form.Handle(e)
+	}
+}
+
+func (d *dialog) draw(c *canvas.Canvas, now float64) {
+	if d.busy && now-d.opened < busyDelay {
+		return
+	}
+	const width, padding, buttonWidth = 760, 40, 216
+	style := ui.Body.Sized(19).In(ui.Ink.Mix(ui.Muted, 0.3))
+	lines := c.Wrap(d.text, width-2*padding, style)
+	lines = lines[:min(len(lines), maxDialogLines)]
+	height := 190 + float64(len(lines))*ui.LineHeight(style)
+	box := canvas.Rect{X: (canvas.Width - width) / 2, Y: (canvas.Height - height) / 2, W: width, H: height}
+
+	c.Fill(canvas.Screen, canvas.Black.Fade(0.55))
+	c.Panel(box, 18, ui.Night, ui.Night, ui.Night)
+	ui.Panel(c, box, d.color)
+	c.Text(d.heading, box.X+padding, box.Y+50, ui.Title.Sized(30).In(d.color.Mix(ui.Ink, 0.5)))
+	if d.busy {
+		ui.Spinner(c, box.Right()-padding-18, box.Y+50, 16, now, d.color)
+	}
+	for i, line := range lines {
+		c.Text(line, box.X+padding, box.Y+102+float64(i)*ui.LineHeight(style), style)
+	}
+	row := float64(len(d.buttons)) * buttonWidth
+	ui.Spread(canvas.Rect{X: box.Right() - padding - row, Y: box.Bottom() - 76, W: row, H: 46}, d.buttons...)
+	d.form.Draw(c, now)
+}

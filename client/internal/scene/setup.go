@@ -1,0 +1,100 @@
+package scene
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/sortie/sortie/client/internal/ui"
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/player"
+	"github.com/sortie/sortie/protocol/lobby"
+)
+
+// setup is the form that picks a game and the options that the game declares.
+type setup struct {
+	sheet
+	// name is nil in single-player.
+	name   *ui.TextField
+	games  []game.Info
+	choice ui.Choice
+	// values reads each option's widget, by the option's key.
+	values map[string]func() string
+	start  ui.Button
+}
+
+func newSetup(base sheet, name *ui.TextField, games []game.Info, verb string, start func(game.Info, game.Options)) *setup {
+	su := &setup{sheet: base, name: name, games: games}
+	su.choice = ui.Choice{Row: ui.Row{Label: "Game"}, Changed: func() {
+		su.build()
+		su.form.Focus(&su.choice)
+	}}
+	for _, info := range games {
+		su.choice.Values = append(su.choice.Values, info.Title)
+	}
+	su.start = ui.Button{Label: verb, Press: func() {
+		options := game.Options{}
+		for key, value := range su.values {
+			options[key] = value()
+		}
+		start(games[su.choice.Index], options)
+	}}
+	su.build()
+	return su
+}
+
+// build makes the rows for the chosen game.
+func (su *setup) build() {
+	info := su.games[su.choice.Index]
+	su.form, su.rows, su.top, su.values = ui.Form{}, nil, 0, map[string]func() string{}
+	if su.name != nil {
+		su.add(su.name, &su.name.Row)
+	}
+	su.choice.Help = info.Summary
+	su.add(&su.choice, &su.choice.Row)
+	for _, option := range info.Options {
+		row := ui.Row{Label: option.Label, Help: option.Help}
+		if len(option.Choices) > 0 {
+			choice := &ui.Choice{Row: row, Values: option.Choices, Index: max(slices.Index(option.Choices, option.Default), 0)}
+			su.values[option.Key] = func() string { return choice.Values[choice.Index] }
+			su.add(choice, &choice.Row)
+			continue
+		}
+		number := &ui.Number{Row: row, Min: option.Min, Max: option.Max, Value: game.Options{option.Key: option.Default}.Int(option.Key)}
+		su.values[option.Key] = func() string { return strconv.Itoa(number.Value) }
+		su.add(number, &number.Row)
+	}
+	su.finish(&su.start, &ui.Button{Label: "Back", Press: su.back})
+}
+
+func newSoloSetup(s *Shell) *setup {
+	var games []game.Info
+	for _, g := range s.config.Games {
+		games = append(games, g.Rules.Info())
+	}
+	base := sheet{Shell: s, heading: "Singleplayer", detail: "Play on this computer, with no hub.", back: s.showMenu}
+	su := newSetup(base, nil, games, "Launch", func(info game.Info, options game.Options) { s.playSolo(s.game(info.Name), options) })
+	su.form.Focus(&su.start)
+	return su
+}
+
+// newRoomSetup returns nil if the hub and the client have no game in common.
+func newRoomSetup(s *Shell) *setup {
+	hub, line := s.hub, s.config.Line
+	games := slices.DeleteFunc(hub.Games(), func(info game.Info) bool { return s.game(info.Name) == nil })
+	if len(games) == 0 {
+		return nil
+	}
+	usual := hub.State().Name + "'s room"
+	name := &ui.TextField{Row: ui.Row{Label: "Room name", Help: "Shown in the lobby."}, Placeholder: usual, Limit: lobby.MaxRoomName}
+	base := sheet{Shell: s, heading: "New room", detail: "You will own the room, and start its matches.", back: s.showLobby}
+	return newSetup(base, name, games, "Create", func(info game.Info, options game.Options) {
+		roomName := name.Text()
+		if roomName == "" {
+			roomName = usual
+		}
+		s.takeSeat("Creating", "Opening "+roomName+"…", "Cannot create the room", func(ctx context.Context) (*player.Room, error) {
+			return hub.Create(ctx, roomName, info.Name, options, player.RoomOptions{Line: line})
+		})
+	})
+}

@@ -1,0 +1,160 @@
+// Package ui holds the client's look, and the widgets that its screens are
+// made of. Every widget works with the keyboard or the mouse alone.
+package ui
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/sortie/sortie/client/internal/canvas"
+)
+
+// The palette.
+var (
+	Ink    = canvas.RGB(0xeef4ff)
+	Muted  = canvas.RGB(0x9aabcc)
+	Faint  = canvas.RGB(0x66759a)
+	Accent = canvas.RGB(0x4fd2ff)
+	Good   = canvas.RGB(0x5ef0a0)
+	Warn   = canvas.RGB(0xffc24a)
+	Bad    = canvas.RGB(0xff6b78)
+	Night  = canvas.RGB(0x060a1a)
+)
+
+// The styles of text.
+var (
+	Title   = canvas.Style{Face: canvas.Display, Size: 42, Color: Ink, Tracking: 2, Shadow: true}
+	Strong  = canvas.Style{Face: canvas.Bold, Size: 21, Color: Ink}
+	Body    = canvas.Style{Size: 20, Color: Ink}
+	Small   = canvas.Style{Size: 16, Color: Muted}
+	Caption = canvas.Style{Face: canvas.Bold, Size: 13, Color: Muted, Tracking: 1.6}
+)
+
+// Margin is the space that screens keep clear at their sides.
+const Margin = 90
+
+// Panel draws the glass that content sits on.
+func Panel(c *canvas.Canvas, r canvas.Rect, edge canvas.Color) {
+	c.Panel(r, 18, canvas.RGB(0x101a38).Fade(0.92), Night.Fade(0.9), edge.Fade(0.4))
+	c.Fill(canvas.Rect{X: r.X + 18, Y: r.Y, W: 72, H: 3}, edge)
+}
+
+// Heading draws a screen's title, with a line of detail under it.
+func Heading(c *canvas.Canvas, title, detail string) {
+	const width = canvas.Width - 2*Margin
+	c.Text(c.Fit(title, width, Title), Margin, 64, Title)
+	c.Fade(canvas.Rect{X: Margin, Y: 93, W: 620, H: 2}, Accent, canvas.Color{})
+	style := Small.Sized(18)
+	c.Text(c.Fit(detail, width, style), Margin, 114, style)
+}
+
+// Paragraph draws wrapped text, from a first line centred on y, and returns the
+// y of the line after it.
+func Paragraph(c *canvas.Canvas, text string, x, y, width float64, style canvas.Style) float64 {
+	for _, line := range c.Wrap(text, width, style) {
+		c.Text(line, x, y, style)
+		y += LineHeight(style)
+	}
+	return y
+}
+
+// LineHeight returns the distance between lines of a style.
+func LineHeight(style canvas.Style) float64 { return style.Size * 1.4 }
+
+// Hint says what a key does.
+type Hint struct{ Key, Does string }
+
+// Hints draws a row of hints along the bottom of the screen.
+func Hints(c *canvas.Canvas, hints ...Hint) {
+	const y, gap = canvas.Height - 30, 30
+	key := Caption.In(Ink).Aligned(canvas.Center)
+	key.Tracking, key.Size = 0, 14
+	width := -float64(gap)
+	for _, hint := range hints {
+		width += c.Measure(hint.Key, key) + 28 + c.Measure(hint.Does, Small) + gap
+	}
+	x := (canvas.Width - width) / 2
+	for _, hint := range hints {
+		keycap := canvas.Rect{X: x, Y: y - 13, W: c.Measure(hint.Key, key) + 20, H: 26}
+		c.Panel(keycap, 4, canvas.RGB(0x26345c), canvas.RGB(0x141d3a), Faint)
+		c.Text(hint.Key, keycap.MidX(), y, key)
+		x = keycap.Right() + 8 + c.Text(hint.Does, keycap.Right()+8, y, Small) + gap
+	}
+}
+
+// Badge draws a word on a tinted tag, centred on x, y.
+func Badge(c *canvas.Canvas, text string, x, y float64, color canvas.Color) {
+	style := Caption.In(color).Aligned(canvas.Center)
+	width := c.Measure(text, style) + 26
+	c.Panel(canvas.Rect{X: x - width/2, Y: y - 13, W: width, H: 26}, 6, color.Fade(0.18), color.Fade(0.1), color.Fade(0.55))
+	c.Text(text, x+style.Tracking/2, y, style)
+}
+
+// Spinner shows that something is under way. now is in seconds.
+func Spinner(c *canvas.Canvas, x, y, radius, now float64, color canvas.Color) {
+	const dots = 10
+	for i := range dots {
+		k := float64(i) / dots
+		sin, cos := math.Sincos(2 * math.Pi * (k + now*0.9))
+		c.Disc(x+radius*cos, y+radius*sin, radius*(0.08+0.14*k), color.Fade(k))
+	}
+}
+
+// Quality rates a line, from 1 bar to 4.
+type Quality struct {
+	Bars  int
+	Word  string
+	Color canvas.Color
+}
+
+// Rate rates a line by the worse of its round trip and its share of packets lost.
+func Rate(rtt time.Duration, loss float64) Quality {
+	switch {
+	case rtt < 50*time.Millisecond && loss < 0.02:
+		return Quality{4, "Excellent", Good}
+	case rtt < 120*time.Millisecond && loss < 0.08:
+		return Quality{3, "Good", Good.Mix(Warn, 0.35)}
+	case rtt < 250*time.Millisecond && loss < 0.2:
+		return Quality{2, "Fair", Warn}
+	default:
+		return Quality{1, "Poor", Bad}
+	}
+}
+
+// Latency draws signal bars and a round trip, ending at right.
+func Latency(c *canvas.Canvas, rtt time.Duration, right, y float64) {
+	quality := Rate(rtt, 0)
+	x := right - 22 - c.Text(Milliseconds(rtt), right, y, Small.Sized(14).Aligned(canvas.Right))
+	for i := range 4 {
+		color, height := Faint.Fade(0.5), 4+2.5*float64(i)
+		if i < quality.Bars {
+			color = quality.Color
+		}
+		c.Fill(canvas.Rect{X: x + 4*float64(i), Y: y + 5 - height, W: 3, H: height}, color)
+	}
+}
+
+// Milliseconds writes a duration as "42 ms".
+func Milliseconds(d time.Duration) string {
+	return fmt.Sprintf("%d ms", d.Round(time.Millisecond).Milliseconds())
+}
+
+// Clock writes a duration as "3:07" or "1:03:07".
+func Clock(d time.Duration) string {
+	s := int(d.Seconds())
+	if s >= 3600 {
+		return fmt.Sprintf("%d:%02d:%02d", s/3600, s/60%60, s%60)
+	}
+	return fmt.Sprintf("%d:%02d", s/60, s%60)
+}
+
+// Thousands writes a number as "12,500".
+func Thousands(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
