@@ -100,7 +100,8 @@ func readPilot(view *game.View, seat int) pilot {
 type thing struct {
 	id, until uint32
 	kind      Kind
-	// detail is an enemy's health, or the barrel that fired a bolt.
+	// detail is the barrel that fired a bolt, or an enemy's health less the usual
+	// for its kind: 0 for most new things, which is free to send.
 	detail int32
 	path   path
 	// turn takes over from path at its start, unless that is 0.

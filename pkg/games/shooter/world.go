@@ -212,7 +212,7 @@ func (w *world) describe(l listing, t *thing) {
 		t.turn = *turn
 	}
 	if h := w.healths.Get(e); h != nil {
-		t.detail = h.points
+		t.detail = h.points - t.kind.traits().health
 	} else if o := w.owners.Get(e); o != nil {
 		t.detail = o.barrel
 	}
