@@ -106,6 +106,7 @@ func (p *Peer) open(datagram []byte) (packet, Drop) {
 	for _, h := range p.pending {
 		if opened, drop := h.conn.open(datagram); drop == Accepted {
 			p.conn, p.attempt, p.address = h.conn, h.attempt, address{proved: h.path.Remote}
+			p.conn.inbox.next = p.stream.Committed // the old connection may have read on since the hello
 			p.pending = slices.DeleteFunc(p.pending, func(old pendingHandshake) bool { return old.attempt <= p.attempt })
 			p.handler.Connected()
 			return opened, Accepted

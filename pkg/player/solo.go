@@ -1,0 +1,86 @@
+package player
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"net"
+	"time"
+
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/netcode"
+	"github.com/sortie/sortie/pkg/room"
+)
+
+// soloQueue is how many datagrams may wait each way, as in a socket's buffer.
+const soloQueue = 256
+
+// Solo returns the only seat of a room that runs inside this process, with no
+// hub and no socket. Start begins its match, as in any room.
+func Solo(g game.Game, name string, options game.Options) (*Room, error) {
+	solo := &soloRoom{
+		toRoom: make(chan []byte, soloQueue), toPlayer: make(chan []byte, soloQueue),
+		deadline: time.NewTimer(0), closed: make(chan struct{}), stopped: make(chan struct{}),
+	}
+	engine, err := room.New(room.Config{ID: "solo", Game: g, Options: options, Rand: rand.Reader}, solo, 0)
+	if err != nil {
+		return nil, err
+	}
+	admission, err := engine.Admit(0, room.Player{ID: "solo", Name: name})
+	if err != nil {
+		return nil, err
+	}
+	go solo.run(engine)
+	return connect(context.Background(), solo, Ticket{Addr: "this machine", Link: admission.Link, Key: admission.Key}, RoomOptions{})
+}
+
+// soloRoom is the engine's host on one side, and the player's transport on the other.
+type soloRoom struct {
+	toRoom, toPlayer chan []byte
+	deadline         *time.Timer
+	closed, stopped  chan struct{}
+}
+
+func (s *soloRoom) run(engine *room.Room) {
+	defer close(s.stopped)
+	epoch, timer := time.Now(), time.NewTimer(0)
+	for {
+		select {
+		case datagram := <-s.toRoom:
+			engine.Receive(time.Since(epoch), netcode.Path{}, datagram)
+		case <-timer.C:
+		case <-s.closed:
+			return
+		}
+		engine.Tick(time.Since(epoch))
+		next, _ := engine.Next()
+		timer.Reset(next - time.Since(epoch))
+	}
+}
+
+func (s *soloRoom) Journal([]byte)                       {}
+func (s *soloRoom) Finished(room.Result)                 {}
+func (s *soloRoom) Send(_ netcode.Path, datagram []byte) { offer(s.toPlayer, datagram) }
+
+func (s *soloRoom) read(buffer []byte) (int, error) {
+	select {
+	case datagram := <-s.toPlayer:
+		return copy(buffer, datagram), nil
+	case <-s.deadline.C:
+		return 0, nil
+	case <-s.stopped:
+		return 0, net.ErrClosed
+	}
+}
+
+func (s *soloRoom) write(datagram []byte)    { offer(s.toRoom, datagram) }
+func (s *soloRoom) setDeadline(at time.Time) { s.deadline.Reset(time.Until(at)) }
+func (s *soloRoom) overhead() int            { return 0 }
+func (s *soloRoom) close()                   { close(s.closed) }
+
+func offer(queue chan<- []byte, datagram []byte) {
+	select {
+	case queue <- bytes.Clone(datagram):
+	default:
+	}
+}

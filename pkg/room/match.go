@@ -1,0 +1,123 @@
+package room
+
+import (
+	"maps"
+	"time"
+
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/protocol/play"
+)
+
+// Result is how a match ended. A match that is stopped or abandoned has none.
+type Result struct {
+	// MatchID is random, and names the match for good.
+	MatchID, RoomID string
+	Game            string
+	Options         game.Options
+	Steps           uint32
+	// Duration is the playing time of those steps, without pauses.
+	Duration time.Duration
+	// Seats lists the last player to have played in each seat.
+	Seats []SeatResult
+}
+
+// SeatResult is one player's part of a [Result].
+type SeatResult struct {
+	Seat int
+	Player
+	Outcome game.Outcome
+	Score   int64
+}
+
+func (s *state) startMatch(id string, seed uint64) error {
+	setup := game.Setup{Seed: seed, Options: maps.Clone(s.Options), Seats: make([]game.Presence, len(s.Members))}
+	for seat, m := range s.Members {
+		setup.Seats[seat] = m.presence()
+	}
+	match, err := s.game.Start(setup)
+	if err != nil {
+		return err
+	}
+	s.match, s.MatchID, s.Playing, s.Step = match, id, true, 0
+	s.Match++
+	clear(s.Entrants)
+	for seat, m := range s.Members {
+		if m != nil {
+			m.Ready, m.Input, s.Entrants[seat] = false, 0, m.Player
+		}
+	}
+	s.rosterChanged()
+	s.matchChanged()
+	return nil
+}
+
+func (s *state) step(count uint64) {
+	for seat, m := range s.Members {
+		s.inputs[seat] = 0
+		if m != nil {
+			s.inputs[seat] = m.Input
+		}
+	}
+	for ; count > 0 && s.Playing; count-- {
+		s.match.Step(s.inputs, s.emit)
+		s.Step++
+		if s.matchChanged(); s.Playing && s.Step >= game.MaxSteps {
+			s.stopMatch()
+		}
+	}
+}
+
+// reportPresence tells a match under way what has become of a seat.
+func (s *state) reportPresence(seat int) {
+	if !s.Playing {
+		return
+	}
+	m := s.Members[seat]
+	if m != nil {
+		s.Entrants[seat] = m.Player
+	}
+	s.match.SetPresence(seat, m.presence(), s.emit)
+	s.matchChanged()
+}
+
+// matchChanged follows each call that may have changed the view or ended the match.
+func (s *state) matchChanged() {
+	s.changes++
+	outcome, ended := s.match.Result()
+	if !ended {
+		return
+	}
+	result := Result{
+		MatchID: s.MatchID, RoomID: s.ID, Game: s.Game, Options: maps.Clone(s.Options), Steps: s.Step,
+		Duration: time.Duration(s.Step) * time.Second / time.Duration(s.info.StepRate),
+	}
+	var scores []play.Score
+	for seat, player := range s.Entrants {
+		if player == (Player{}) {
+			continue
+		}
+		own := outcome.Seats[seat]
+		result.Seats = append(result.Seats, SeatResult{Seat: seat, Player: player, Outcome: own.Outcome, Score: own.Score})
+		scores = append(scores, play.Score{Seat: int64(seat), Name: player.Name, Outcome: int64(own.Outcome), Score: own.Score})
+	}
+	s.endMatch(play.Result{Scores: scores})
+	s.finished(result)
+}
+
+func (s *state) stopMatch() {
+	s.changes++
+	s.endMatch(play.Result{Stopped: true})
+}
+
+func (s *state) endMatch(result play.Result) {
+	result.Match, result.Steps = int64(s.Match), int64(s.Step)
+	s.Playing, s.Result = false, &result
+	s.rosterChanged()
+}
+
+// shows reports whether a seat has a view: of the match under way, or the final
+// one of a match that its player took part in.
+func (s *state) shows(seat int) bool {
+	m := s.Members[seat]
+	return s.match != nil && m != nil && m.Arrived && s.Entrants[seat].ID == m.Player.ID
+}

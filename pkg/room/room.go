@@ -1,0 +1,175 @@
+// Package room is the engine of one room: seats, phases, steps, snapshots and
+// the journal, for any game. It does no I/O and reads no clock. Its caller, one
+// goroutine, feeds it datagrams and the time on any monotonic clock, and it
+// acts on the world through a [Host].
+//
+// A room has two halves. Its state is all that must survive a crash, and changes
+// only by applying journal records, so a checkpoint and the records after it
+// rebuild it exactly. Its links are connections, input buffers and snapshot
+// histories: they decide what to journal, and are simply lost in a crash.
+package room
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/netcode"
+	"github.com/sortie/sortie/protocol/play"
+)
+
+// DefaultGrace is how long a seat is held for a player who has vanished.
+const DefaultGrace = 60 * time.Second
+
+// Host is how a room acts on the world. No method may call back into the room,
+// or keep the memory of a slice.
+type Host interface {
+	// Journal appends a record, before the record takes effect. When it returns,
+	// the record must outlive the process, or the host must know that it may not.
+	Journal(record []byte)
+	// Send sends a datagram.
+	Send(to netcode.Path, datagram []byte)
+	// Finished takes a match's result. A replay that passes the end of a match
+	// reports it again, under the same MatchID.
+	Finished(result Result)
+}
+
+// Config is all that a new room depends on.
+type Config struct {
+	// ID is the room's permanent id.
+	ID      string
+	Game    game.Game
+	Options game.Options
+	// Grace is how long a seat is held for a player who has vanished, counting
+	// only time in which the room ran. Zero means DefaultGrace.
+	Grace time.Duration
+	// Rand is the source of keys and seeds: crypto/rand, outside simulations.
+	Rand io.Reader
+}
+
+// Room is one room.
+type Room struct {
+	host   Host
+	random io.Reader
+	state  *state
+	batch  batch
+
+	links  []*link // by seat, nil where it is vacant
+	views  views
+	clock  clock
+	pause  *pause
+	closed play.Reason
+	// draining refuses new matches. It is not saved: a hub says it again.
+	draining bool
+
+	// tickedAt is the time of the last tick, and awakeSince that of the first
+	// after the room last stood still. Nobody is blamed for silence before it.
+	tickedAt, awakeSince time.Duration
+	traffic              traffic
+}
+
+// New returns an empty room.
+func New(cfg Config, host Host, now time.Duration) (*Room, error) {
+	info := cfg.Game.Info()
+	if err := checkInfo(info); err != nil {
+		return nil, err
+	}
+	options, err := info.Resolve(cfg.Options)
+	if err != nil {
+		return nil, err
+	}
+	s := &state{
+		ID: cfg.ID, Game: info.Name, Options: options, Grace: cmp.Or(cfg.Grace, DefaultGrace),
+		Members: make([]*member, info.MaxSeats), Entrants: make([]Player, info.MaxSeats),
+	}
+	s.attach(cfg.Game, host.Finished)
+	return newRoom(s, host, cfg.Rand, now), nil
+}
+
+func newRoom(s *state, host Host, random io.Reader, now time.Duration) *Room {
+	r := &Room{host: host, random: random, state: s, links: make([]*link, len(s.Members)), tickedAt: now, awakeSince: now}
+	r.views.current = make([]*sharedView, len(s.Members))
+	r.clock.rate = time.Duration(s.info.StepRate)
+	r.syncLinks(now)
+	return r
+}
+
+func checkInfo(info game.Info) error {
+	switch {
+	case info.MinSeats < 1 || info.MinSeats > info.MaxSeats || info.MaxSeats > game.MaxSeats:
+		return fmt.Errorf("game %s declares %d to %d seats, which is not within 1 to %d",
+			info.Name, info.MinSeats, info.MaxSeats, game.MaxSeats)
+	case info.StepRate < 1 || info.StepRate > game.MaxStepRate:
+		return fmt.Errorf("game %s declares %d steps a second, which is not within 1 to %d", info.Name, info.StepRate, game.MaxStepRate)
+	case info.StepsPerView < 1 || info.StepsPerView > maxCatchUp:
+		return fmt.Errorf("game %s declares %d steps to a view, which is not within 1 to %d", info.Name, info.StepsPerView, maxCatchUp)
+	}
+	return nil
+}
+
+// Receive takes a datagram, with the time at which it reached the machine. One
+// that is not a seated player's is dropped and counted.
+func (r *Room) Receive(arrived time.Duration, from netcode.Path, datagram []byte) {
+	r.traffic.packetsIn++
+	r.traffic.bytesIn += uint64(len(datagram))
+	r.traffic.drops[r.route(arrived, from, datagram)]++
+}
+
+func (r *Room) route(arrived time.Duration, from netcode.Path, datagram []byte) netcode.Drop {
+	if reply, isProbe := netcode.AnswerProbe(datagram); isProbe {
+		r.send(from, reply)
+		return netcode.Accepted
+	}
+	number, drop := netcode.Route(datagram)
+	if drop != netcode.Accepted {
+		return drop
+	}
+	if l := r.linkNumbered(number); l != nil {
+		if r.closed == 0 {
+			return l.peer.Receive(arrived, from, datagram)
+		}
+		r.send(from, netcode.Refuse(l.member.Key, datagram, uint8(r.closed)))
+	} else if gone, found := r.state.departure(number); found {
+		r.send(from, netcode.Refuse(gone.Key, datagram, uint8(gone.Reason)))
+	}
+	return netcode.DropUnknownLink
+}
+
+func (r *Room) linkNumbered(number uint8) *link {
+	for _, l := range r.links {
+		if l != nil && l.member.Link == number {
+			return l
+		}
+	}
+	return nil
+}
+
+func (r *Room) send(to netcode.Path, datagram []byte) {
+	r.traffic.packetsOut++
+	r.traffic.bytesOut += uint64(len(datagram))
+	r.host.Send(to, datagram)
+}
+
+// SetDraining says whether to refuse to start another match.
+func (r *Room) SetDraining(draining bool) { r.draining = draining }
+
+// Close ends the room for good, and tells every player why. To stop a room that
+// will be restored, take a checkpoint and simply stop calling it.
+func (r *Room) Close(now time.Duration, why play.Reason) {
+	r.closed = why
+	for _, l := range r.links {
+		if l != nil {
+			l.peer.Close(now, uint8(why))
+		}
+	}
+}
+
+// randomBytes fills p. A broken source of keys is not something to play through.
+func (r *Room) randomBytes(p []byte) {
+	if _, err := io.ReadFull(r.random, p); err != nil {
+		panic(errors.Join(errors.New("room: no randomness"), err))
+	}
+}

@@ -1,0 +1,166 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/netcode"
+	"github.com/sortie/sortie/protocol/play"
+)
+
+// maxDepartures is how many ended seats are remembered, to tell a player who
+// missed the goodbye.
+const maxDepartures = 32
+
+// state is all of a room that survives a crash. Only apply changes it. Its
+// exported fields are the checkpoint, so their keys never change their meaning.
+type state struct {
+	ID      string            `msgpack:"id"`
+	Game    string            `msgpack:"game"`
+	Options map[string]string `msgpack:"options"`
+	Grace   time.Duration     `msgpack:"grace"`
+	// Records counts the journal records applied, and is the next one's serial.
+	Records uint64 `msgpack:"records"`
+
+	// Members is by seat, and nil where that is vacant.
+	Members    []*member   `msgpack:"members"`
+	Departures []departure `msgpack:"departures"`
+	LastLink   uint8       `msgpack:"last_link"`
+
+	// Match counts the matches started. The rest is about the last of them.
+	Match   uint32 `msgpack:"match"`
+	MatchID string `msgpack:"match_id"`
+	Playing bool   `msgpack:"playing"`
+	Step    uint32 `msgpack:"step"`
+	// Entrants holds, by seat, the last player to have played there.
+	Entrants []Player     `msgpack:"entrants"`
+	Result   *play.Result `msgpack:"result"`
+	// Saved is the game's own save. It is set only inside a checkpoint.
+	Saved []byte `msgpack:"saved"`
+
+	game     game.Game
+	info     game.Info
+	match    game.Match // kept after its end, for its final view
+	emit     game.Emit
+	finished func(Result)
+	inputs   []game.Input
+	// revision counts changes to the roster, and changes those to the match.
+	revision, changes uint64
+}
+
+// admission is what the journal records of one.
+type admission struct {
+	Player   Player      `msgpack:"player"`
+	Link     uint8       `msgpack:"link"`
+	Key      netcode.Key `msgpack:"key"`
+	Timeline uint64      `msgpack:"timeline"`
+}
+
+// member is a player with a seat, under one admission.
+type member struct {
+	admission `msgpack:",inline"`
+	// Since is the record that first seated them. The earliest owns the room.
+	Since uint64 `msgpack:"since"`
+	// Arrived says that they have ever connected.
+	Arrived   bool          `msgpack:"arrived"`
+	Present   bool          `msgpack:"present"`
+	AbsentFor time.Duration `msgpack:"absent_for"`
+	Ready     bool          `msgpack:"ready"`
+	// Input is what their seat does at each step, until the journal says otherwise.
+	Input  game.Input     `msgpack:"input"`
+	Stream netcode.Stream `msgpack:"stream"`
+	// Events counts the events written to the stream.
+	Events uint64 `msgpack:"events"`
+	// RosterDue says that the roster has changed since it was last written.
+	RosterDue bool `msgpack:"roster_due"`
+}
+
+// departure is an admission that has ended.
+type departure struct {
+	Link   uint8       `msgpack:"link"`
+	Key    netcode.Key `msgpack:"key"`
+	Reason play.Reason `msgpack:"reason"`
+}
+
+// attach sets up what a checkpoint does not hold.
+func (s *state) attach(g game.Game, finished func(Result)) {
+	s.game, s.info, s.finished, s.emit = g, g.Info(), finished, s.tellEvent
+	s.inputs = make([]game.Input, len(s.Members))
+}
+
+// presence is the seat as the game knows it: vacant until its player arrives.
+func (m *member) presence() game.Presence {
+	switch {
+	case m == nil || !m.Arrived:
+		return game.Vacant
+	case m.Present:
+		return game.Present
+	default:
+		return game.Absent
+	}
+}
+
+func (s *state) seatOf(playerID string) int {
+	return slices.IndexFunc(s.Members, func(m *member) bool { return m != nil && m.Player.ID == playerID })
+}
+
+// count returns how many members pass a test.
+func (s *state) count(passes func(*member) bool) (n int) {
+	for _, m := range s.Members {
+		if m != nil && passes(m) {
+			n++
+		}
+	}
+	return n
+}
+
+func isSeated(*member) bool     { return true }
+func isPresent(m *member) bool  { return m.Present }
+func hasArrived(m *member) bool { return m.Arrived }
+func isReady(m *member) bool    { return m.Ready }
+
+// owner returns the member who has been seated longest.
+func (s *state) owner() (owner *member) {
+	for _, m := range s.Members {
+		if m != nil && (owner == nil || m.Since < owner.Since) {
+			owner = m
+		}
+	}
+	return owner
+}
+
+// phase follows from the seats, so no sequence of changes can leave it wrong.
+func (s *state) phase() play.Phase {
+	switch seated := s.count(isSeated); {
+	case s.Playing:
+		return play.Playing
+	case seated == 0:
+		return play.Empty
+	case seated >= s.info.MinSeats && s.count(isReady) == seated:
+		return play.Ready
+	case seated == len(s.Members):
+		return play.Full
+	default:
+		return play.Waiting
+	}
+}
+
+func (s *state) departure(link uint8) (departure, bool) {
+	for _, gone := range s.Departures {
+		if gone.Link == link {
+			return gone, true
+		}
+	}
+	return departure{}, false
+}
+
+// freeLink returns the next link number that is neither in use nor remembered.
+func (s *state) freeLink() uint8 {
+	for link := s.LastLink + 1; ; link++ {
+		_, remembered := s.departure(link)
+		if !remembered && s.count(func(m *member) bool { return m.Link == link }) == 0 {
+			return link
+		}
+	}
+}
