@@ -55,7 +55,8 @@ func (f *feed) acknowledge(v *views, number uint64) {
 	for _, older := range f.unacked[:at] {
 		v.release(older.view)
 	}
-	f.acked, f.unacked = f.unacked[at], slices.Delete(f.unacked, 0, at+1)
+	f.acked = f.unacked[at]
+	f.unacked = slices.Delete(f.unacked, 0, at+1)
 	if number >= f.keyFrame.number {
 		f.keyFrame = sentView{}
 	}
