@@ -96,11 +96,11 @@ var Mine = animate(8, 32, 32, func(p *canvas.Pen, turn float64) {
 
 // Rock is a tumbling boulder.
 var Rock = animate(32, 32, 32, func(p *canvas.Pen, turn float64) {
-	stone := canvas.RGB(0x9a8570)
-	outline := canvas.Polygon(13, -2, 10, 6, 5, 9, 1, 13, -7, 10, -12, 4, -11, -2, -9, -9, -1, -12.5, 7, -10)
+	stone := canvas.RGB(0xc0a68a)
+	outline := canvas.Polygon(13, -2, 11.5, 7, 6, 11.5, 1, 13.5, -7, 11.5, -12.5, 4, -11, -2, -9, -9, -1, -12.5, 7, -10)
 	sin, cos := math.Sincos(turn)
-	p.Plate(outline.Turned(turn), 4.5, func(x, y float64) canvas.Color {
-		return stone.Shade(0.65 + 0.6*clouds((x*cos+y*sin)/4+9, (y*cos-x*sin)/4+9, 64, 3))
+	p.Plate(outline.Turned(turn), 3.5, func(x, y float64) canvas.Color {
+		return stone.Shade(0.75 + 0.4*clouds((x*cos+y*sin)/4+9, (y*cos-x*sin)/4+9, 64, 3))
 	})
 	for _, crater := range [][3]float64{{4, -4, 3}, {-5, 3, 2.4}, {3, 6, 1.5}, {-4, -6, 1.3}} {
 		x, y, r := crater[0]*cos-crater[1]*sin, crater[0]*sin+crater[1]*cos, crater[2]

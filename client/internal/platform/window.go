@@ -10,6 +10,7 @@ import (
 	"image"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -28,8 +29,9 @@ var ErrNoDisplay = errors.New("there is no display to open a window on (neither 
 
 // Window is the program's one window.
 type Window struct {
-	window   *sdl.Window
-	renderer *sdl.Renderer
+	window       *sdl.Window
+	renderer     *sdl.Renderer
+	rendererName string
 
 	texture     *sdl.Texture
 	textureSize image.Point
@@ -57,15 +59,35 @@ func Open(title string) (*Window, error) {
 		return nil, ErrNoDisplay
 	}
 	w := &Window{title: title}
-	if err := w.create(); err != nil {
+	if err := w.createFastest(driver); err != nil {
 		w.Close()
 		return nil, fmt.Errorf("cannot open a window: %w", err)
 	}
+	w.window.Show()
 	sdl.StopTextInput()
 	return w, nil
 }
 
-func (w *Window) create() (err error) {
+// createFastest uses the GPU if there is a real one, and otherwise SDL's
+// software renderer. SDL's own variables can ask for either.
+func (w *Window) createFastest(driver string) error {
+	if os.Getenv("SDL_RENDER_DRIVER") != "" {
+		return w.create(sdl.RENDERER_PRESENTVSYNC)
+	}
+	if os.Getenv(sdl.HINT_FRAMEBUFFER_ACCELERATION) != "0" {
+		err := w.create(sdl.RENDERER_ACCELERATED | sdl.RENDERER_PRESENTVSYNC)
+		if err == nil && (driver != "x11" || !strings.HasPrefix(w.rendererName, "opengl") || !emulatedGPU()) {
+			return nil
+		}
+		w.destroy()
+	}
+	if driver == "x11" { // or the software renderer would show its work through OpenGL too
+		sdl.SetHint(sdl.HINT_FRAMEBUFFER_ACCELERATION, "0")
+	}
+	return w.create(sdl.RENDERER_SOFTWARE)
+}
+
+func (w *Window) create(flags uint32) (err error) {
 	width, height := int32(canvas.Width), int32(canvas.Height)
 	if desktop, err := sdl.GetDisplayUsableBounds(0); err == nil {
 		if desktop.W >= 2*width && desktop.H >= 2*height {
@@ -75,30 +97,33 @@ func (w *Window) create() (err error) {
 		width, height = int32(fit.Dx()), int32(fit.Dy())
 	}
 	w.window, err = sdl.CreateWindow(w.title, sdl.WINDOWPOS_CENTERED, sdl.WINDOWPOS_CENTERED, width, height,
-		sdl.WINDOW_RESIZABLE|sdl.WINDOW_ALLOW_HIGHDPI)
+		sdl.WINDOW_HIDDEN|sdl.WINDOW_RESIZABLE|sdl.WINDOW_ALLOW_HIGHDPI)
 	if err != nil {
 		return err
 	}
 	w.window.SetMinimumSize(canvas.Width*3/8, canvas.Height*3/8)
-	if w.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_PRESENTVSYNC); err != nil {
-		if w.renderer, err = sdl.CreateRenderer(w.window, -1, sdl.RENDERER_SOFTWARE); err != nil {
-			return err
-		}
+	if w.renderer, err = sdl.CreateRenderer(w.window, -1, flags); err != nil {
+		return err
 	}
 	info, err := w.renderer.GetInfo()
-	w.synced = info.Flags&sdl.RENDERER_PRESENTVSYNC != 0
+	w.synced, w.rendererName = info.Flags&sdl.RENDERER_PRESENTVSYNC != 0, info.Name
 	return err
 }
 
 // Close closes the window.
 func (w *Window) Close() {
+	w.destroy()
+	sdl.Quit()
+}
+
+func (w *Window) destroy() {
 	if w.renderer != nil {
 		_ = w.renderer.Destroy() // with its texture; nothing can be done about a failure
 	}
 	if w.window != nil {
 		_ = w.window.Destroy()
 	}
-	sdl.Quit()
+	w.renderer, w.window = nil, nil
 }
 
 // Size returns the size of the window in pixels.

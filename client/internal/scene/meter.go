@@ -71,7 +71,7 @@ func (m *meter) draw(c *canvas.Canvas) {
 	}
 	const pitch = 23
 	box := canvas.Rect{X: canvas.Width - 274, Y: 82, W: 260, H: 52 + pitch*float64(len(m.readings))}
-	c.Panel(box, 12, ui.Night.Fade(0.8), ui.Night.Fade(0.8), ui.Accent.Fade(0.4))
+	c.Panel(box, 12, ui.Night.Fade(0.6), ui.Night.Fade(0.6), ui.Accent.Fade(0.4))
 	c.Text("STATISTICS", box.X+18, box.Y+23, ui.Caption.In(ui.Accent))
 	for i, r := range m.readings {
 		y := box.Y + 50 + pitch*float64(i)

@@ -32,7 +32,7 @@ func newResult(s *Shell, ended player.Result) *result {
 	}
 	slices.SortStableFunc(r.seats, func(a, b player.SeatResult) int { return cmp.Compare(b.Score, a.Score) })
 	for _, seat := range r.seats {
-		if seat.Seat != s.seat.state.Seat || ended.Stopped {
+		if seat.Seat != s.seat.state.Seat {
 			continue
 		}
 		switch seat.Outcome {
@@ -77,6 +77,9 @@ func (r *result) draw(c *canvas.Canvas) {
 	c.Fade(canvas.Rect{X: mid - 360, Y: 148, W: 360, H: 2}, canvas.Color{}, r.color)
 	c.Fade(canvas.Rect{X: mid, Y: 148, W: 360, H: 2}, r.color, canvas.Color{})
 	c.Text("TIME  "+ui.Clock(r.length), mid, 174, ui.Caption.Sized(16).Aligned(canvas.Center))
+	if len(r.seats) == 0 {
+		c.Text("The match was stopped early, so it has no result.", mid, 360, ui.Body.Sized(24).Aligned(canvas.Center))
+	}
 	for i, card := range cards(len(r.seats), canvas.Rect{X: ui.Margin, Y: 214, W: canvas.Width - 2*ui.Margin, H: 326}) {
 		seat := r.seats[i]
 		x, y := r.drawSeatCard(c, card, seat.Seat, seat.Name)

@@ -203,9 +203,9 @@ func (s *Shell) drawReconnecting(c *canvas.Canvas) {
 	if s.seat == nil || !s.seat.state.Reconnecting || s.dialog != nil {
 		return
 	}
-	box := canvas.Rect{X: 420, Y: 250, W: 440, H: 100}
+	box := canvas.Rect{X: 410, Y: 250, W: 460, H: 100}
 	ui.Panel(c, box, ui.Warn)
 	ui.Spinner(c, box.X+56, box.MidY(), 20, s.now, ui.Warn)
 	c.Text("Reconnecting…", box.X+104, box.Y+36, ui.Title.Sized(26).In(ui.Warn))
-	c.Text("The room is not answering. Esc leaves.", box.X+104, box.Y+68, ui.Small)
+	c.Text("The room is not answering. Trying again.", box.X+104, box.Y+68, ui.Small)
 }

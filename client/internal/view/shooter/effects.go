@@ -39,7 +39,11 @@ func (m *match) begin(burst rules.Burst, ownSeat int) {
 	case rules.BurstMuzzle:
 		m.particles.Flash(x, y, 18, shipOf(burst.Seat).Color)
 	case rules.BurstSpark:
-		m.particles.Sparks(x, y, shipOf(burst.Seat).Color)
+		if burst.Of.Class() == rules.ClassEnemyShot {
+			m.particles.Flash(x, y, 22, art.Danger)
+		} else {
+			m.particles.Sparks(x, y, shipOf(burst.Seat).Color)
+		}
 	case rules.BurstPickup:
 		m.particles.Glitter(x, y, ui.Good.Mix(canvas.White, 0.3))
 	case rules.BurstExplosion:
@@ -64,13 +68,11 @@ func (m *match) explode(burst rules.Burst, x, y float64, ownSeat int) {
 		if burst.Seat == ownSeat {
 			m.quake = max(m.quake, 11)
 		}
-	case burst.Of.Class() == rules.ClassEnemy:
+	default:
 		m.particles.Explode(x, y, radius, art.Fire, 0)
 		if radius > 30 {
 			m.quake = max(m.quake, 4)
 		}
-	default:
-		m.particles.Flash(x, y, 2*radius, art.Danger)
 	}
 }
 

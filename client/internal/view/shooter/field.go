@@ -42,7 +42,6 @@ func (m *match) at(x, y float64) (float64, float64) { return x*zoom + m.dx, y*zo
 
 // drawField puts enemy shots over everything, so that no effect hides one.
 func (m *match) drawField(c *canvas.Canvas, scene *rules.Scene, frame *view.Frame) {
-	art.Space(c, scene.Time*7)
 	for _, sprite := range scene.Sprites {
 		if sprite.Kind.Class() != rules.ClassEnemyShot {
 			m.drawSprite(c, scene, sprite)
@@ -69,12 +68,12 @@ func (m *match) drawField(c *canvas.Canvas, scene *rules.Scene, frame *view.Fram
 
 func (m *match) drawSprite(c *canvas.Canvas, scene *rules.Scene, sprite rules.Sprite) {
 	x, y := m.at(sprite.X, sprite.Y)
-	flash := canvas.White.Fade(0.75 * sprite.Flash)
+	flash := canvas.White.Fade(0.6 * sprite.Flash)
 	switch look, known := looks[sprite.Kind]; {
 	case sprite.Kind == rules.KindBolt:
 		c.Draw(shipOf(sprite.Seat).Bolt, x, y)
 	case sprite.Kind == rules.KindBoss:
-		drawBoss(c, scene, x, y, flash.Fade(0.3)) // it is hit all the time, and must not strobe
+		drawBoss(c, scene, x, y, art.Fire.Fade(0.16*sprite.Flash)) // it is hit all the time, and must not strobe
 	case sprite.Kind == rules.KindDart:
 		c.DrawLit(look.loop.At(math.Atan2(-sprite.VY, -sprite.VX-1e-6)/(2*math.Pi)), x, y, 1, flash)
 	case known:

@@ -38,13 +38,17 @@ func (m *match) drawHUD(c *canvas.Canvas, scene *rules.Scene, frame *view.Frame)
 	if scene.Boss.MaxHealth > 0 {
 		m.drawBossBar(c, scene)
 	}
-	switch age := m.now - m.banner.since; {
-	case scene.Outcome == game.Won:
-		banner{title: "VICTORY", detail: "THE SECTOR IS CLEAR", color: ui.Good}.draw(c, 330, 84, min(m.ending*2, 1))
-	case scene.Outcome == game.Lost:
-		banner{title: "GAME OVER", detail: "NO SHIPS LEFT", color: ui.Bad}.draw(c, 330, 84, min(m.ending*2, 1))
-	case m.banner.title != "" && age < bannerSeconds:
+	if age := m.now - m.banner.since; m.banner.title != "" && age < bannerSeconds {
 		m.banner.draw(c, 160, 46, min(age*5, (bannerSeconds-age)*2.5, 1))
+	}
+}
+
+func (m *match) drawOutcome(c *canvas.Canvas, scene *rules.Scene) {
+	switch scene.Outcome {
+	case game.Won:
+		banner{title: "VICTORY", detail: "THE SECTOR IS CLEAR", color: ui.Good}.draw(c, 330, 84, min(m.ending*2, 1))
+	case game.Lost:
+		banner{title: "GAME OVER", detail: "NO SHIPS LEFT", color: ui.Bad}.draw(c, 330, 84, min(m.ending*2, 1))
 	}
 }
 

@@ -77,6 +77,8 @@ func (m *match) Event(event game.Event) {
 func (m *match) Draw(c *canvas.Canvas, frame *view.Frame) {
 	scene := m.predictor.Scene(frame.Sight, frame.Fraction)
 	m.animate(scene, frame)
+	art.Space(c, scene.Time*7)
+	m.drawHUD(c, scene, frame) // behind the field, so that it hides no danger
 	m.drawField(c, scene, frame)
-	m.drawHUD(c, scene, frame)
+	m.drawOutcome(c, scene)
 }
