@@ -1,0 +1,223 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/sortie/sortie/protocol/control"
+	"github.com/sortie/sortie/protocol/play"
+)
+
+const (
+	// callTimeout is long enough for a hung room to be noticed and restored.
+	callTimeout = 5 * time.Second
+	// configureTimeout is short, since the owner sends missed settings again.
+	configureTimeout = time.Second
+)
+
+// Admit seats a player, or gives one who has a seat a fresh key for it.
+func (s *Supervisor) Admit(ctx context.Context, id string, player Player) (Admission, error) {
+	var admission Admission
+	err := s.call(ctx, id, func(ctx context.Context, o *owner, l *link) error {
+		reply, err := l.Admit(ctx, &control.Player{Id: player.ID, Name: player.Name})
+		if err != nil {
+			return err
+		}
+		o.mirror(l, reply.GetStatus())
+		admission = Admission{Seat: int(reply.GetSeat()), Link: int(reply.GetLink()), Room: o.snapshot()}
+		copy(admission.Key[:], reply.GetKey())
+		return nil
+	})
+	return admission, err
+}
+
+// Remove frees a player's seat, and reports whether they had one.
+func (s *Supervisor) Remove(ctx context.Context, id, playerID string, why play.Reason) (bool, error) {
+	var removed bool
+	err := s.call(ctx, id, func(ctx context.Context, o *owner, l *link) error {
+		reply, err := l.Remove(ctx, &control.RemoveRequest{PlayerId: playerID, Reason: uint32(why)})
+		if err != nil {
+			return err
+		}
+		o.mirror(l, reply.GetStatus())
+		removed = reply.GetRemoved()
+		return nil
+	})
+	return removed, err
+}
+
+// call runs rpc on the room's process, and again on its successor if that one
+// dies first. So rpc must be safe to repeat.
+func (s *Supervisor) call(ctx context.Context, id string, rpc func(context.Context, *owner, *link) error) error {
+	o, err := s.owner(id)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, callTimeout, ErrNotRunning)
+	defer cancel()
+	var failed *link
+	for {
+		var l *link
+		var listed bool
+		err := s.await(ctx, func() bool {
+			l, listed = o.link, o.listed
+			return !listed || l != nil && l != failed
+		})
+		switch {
+		case errors.Is(err, ErrClosed):
+			return err
+		case err != nil:
+			return context.Cause(ctx)
+		case !listed:
+			return ErrNoRoom
+		}
+		err = rpc(ctx, o, l)
+		switch status.Code(err) {
+		case codes.OK:
+			return nil
+		case codes.ResourceExhausted:
+			return ErrFull
+		case codes.FailedPrecondition:
+			return ErrPlaying
+		case codes.Unavailable, codes.Canceled, codes.DeadlineExceeded:
+			failed = l
+		default:
+			return errors.New(status.Convert(err).Message())
+		}
+	}
+}
+
+func (s *Supervisor) owner(id string) (*owner, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, ErrClosed
+	}
+	if o := s.owners[id]; o != nil && o.listed {
+		return o, nil
+	}
+	return nil, ErrNoRoom
+}
+
+// Kill ends a room for good, and returns when its process and files are gone.
+func (s *Supervisor) Kill(ctx context.Context, id string) error {
+	o, err := s.owner(id)
+	if err != nil {
+		return err
+	}
+	// The mark comes first, so that the room stays down if the hub dies now.
+	if err := o.dir.markEnded(); err != nil {
+		return err
+	}
+	o.condemn()
+	select {
+	case <-o.done:
+		if o.state != gone {
+			return fmt.Errorf("%w; the next hub will end the room", ErrClosed)
+		}
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Restart moves a room to a new process of the program that is now on disk. If
+// that cannot take over, the old build plays on and the error says why.
+func (s *Supervisor) Restart(ctx context.Context, id string) error {
+	o, err := s.owner(id)
+	if err != nil {
+		return err
+	}
+	// Copying and checking a new build takes a while, so the room plays meanwhile.
+	if _, err := s.programs.find(ctx, s.currentSettings().Programs, o.snapshot().Game); err != nil {
+		return fmt.Errorf("the old build plays on: %w", err)
+	}
+	reply := make(chan error, 1)
+	select {
+	case o.restarts <- reply:
+	case <-o.done:
+		return o.goneError()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case err := <-reply:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Release makes a permanent room ordinary, so that it goes when it is empty.
+func (s *Supervisor) Release(ctx context.Context, id string) error {
+	o, err := s.owner(id)
+	if err != nil {
+		return err
+	}
+	room := o.snapshot()
+	room.Permanent = false
+	if err := o.dir.writeRecord(room, true); err != nil {
+		return err
+	}
+	o.change(func() { o.room.Permanent = false })
+	o.configure(ctx)
+	return nil
+}
+
+func (s *Supervisor) configureRooms() {
+	var all sync.WaitGroup
+	s.mu.Lock()
+	for _, o := range s.owners {
+		all.Go(func() { o.configure(context.Background()) })
+	}
+	s.mu.Unlock()
+	all.Wait()
+}
+
+// roomSettings are the settings that a running room must be told of.
+type roomSettings struct {
+	permanent, draining bool
+	memoryLimit         int64
+}
+
+func (r roomSettings) message() *control.Settings {
+	return &control.Settings{Permanent: r.permanent, Draining: r.draining, MemoryLimitBytes: r.memoryLimit}
+}
+
+// wanted returns the settings that the room should have. The caller holds mu.
+func (o *owner) wanted() roomSettings {
+	return roomSettings{permanent: o.room.Permanent, draining: o.s.draining, memoryLimit: o.s.settings.MemoryLimit}
+}
+
+// configure brings the room's settings up to date. If it fails, the owner
+// calls it again at the next heartbeat.
+func (o *owner) configure(ctx context.Context) {
+	o.configuring.Lock()
+	defer o.configuring.Unlock()
+	o.s.mu.Lock()
+	l, wanted := o.link, o.wanted()
+	current := l == nil || l.settings == wanted
+	if !current {
+		l.settings = roomSettings{} // A call that times out may still take effect.
+	}
+	o.s.mu.Unlock()
+	if current {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, configureTimeout)
+	defer cancel()
+	reply, err := l.Configure(ctx, wanted.message())
+	if err != nil {
+		return
+	}
+	o.s.mu.Lock()
+	l.settings = wanted
+	o.s.mu.Unlock()
+	o.mirror(l, reply)
+}

@@ -1,0 +1,133 @@
+package supervisor
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/sortie/sortie/protocol/control"
+	"github.com/sortie/sortie/protocol/play"
+)
+
+// A room has hung after hangTimeout without a heartbeat. The time is counted in
+// wake-ups of the hub, so a hub that was itself stopped or starved adds one
+// strike, however long it was away, and then reads the heartbeats that queued.
+const (
+	hangTimeout    = 2 * time.Second
+	strikeInterval = 250 * time.Millisecond
+	hangStrikes    = 4
+	// firstStrike is longer than the heartbeat's period, so the timer of a
+	// healthy room never fires.
+	firstStrike = hangTimeout - (hangStrikes-1)*strikeInterval
+
+	// proofTime proves a restored process that has no step to run. It is
+	// shorter than a room's wait for its first checkpoint, so the checkpoint of
+	// the old build is there for as long as an upgrade can be undone.
+	proofTime = time.Second
+)
+
+// watch is the state of a room that has a process.
+func (o *owner) watch() state {
+	l := o.conn
+	statuses := l.watch()
+	watchdog := time.NewTimer(firstStrike)
+	defer watchdog.Stop()
+	strikes := 0
+
+	var proof <-chan time.Time
+	if o.unproven {
+		proof = time.After(proofTime)
+	}
+	firstStep := o.snapshot().Step
+	// refusal is not nil once this process has been asked to suspend.
+	var refusal <-chan error
+
+	for {
+		restarts := o.restarts
+		if o.unproven || o.upgrade.reply != nil {
+			restarts = nil
+		}
+		if o.upgrade.reply != nil && !o.unproven && refusal == nil {
+			refusal = suspend(l)
+		}
+		select {
+		case <-o.process.exited:
+			return exited
+		case <-o.condemned:
+			return killing
+		case <-o.s.leaving:
+			return leaving
+		case o.upgrade.reply = <-restarts:
+		case err := <-refusal:
+			refusal = nil
+			o.upgrade.answer(err)
+		case <-proof:
+			o.proved()
+		case report := <-statuses:
+			strikes = 0
+			watchdog.Reset(firstStrike)
+			o.heartbeat(report)
+			if report.GetStep() != firstStep || play.Phase(report.GetPhase()) != play.Playing {
+				o.proved()
+			}
+		case <-watchdog.C:
+			strikes++
+			watchdog.Reset(strikeInterval)
+			used := readUsage(o.process.pid)
+			if o.endIfTooLarge(used) {
+				return exited
+			}
+			if strikes == hangStrikes {
+				o.endHung(used, fmt.Sprintf("no heartbeat for %v", hangTimeout))
+				return exited
+			}
+		}
+	}
+}
+
+func (o *owner) heartbeat(report *control.Status) {
+	o.mirror(o.conn, report)
+	o.s.mu.Lock()
+	stale := o.conn.settings != o.wanted()
+	o.s.mu.Unlock()
+	if stale {
+		o.s.workers.Go(func() { o.configure(context.Background()) })
+	}
+}
+
+// suspend asks a room to checkpoint and exit. The channel speaks only if the
+// room refuses: its exit, or its silence, is for watch to notice.
+func suspend(l *link) <-chan error {
+	refusal := make(chan error, 1)
+	go func() {
+		if _, err := l.Suspend(l.ctx, &control.Empty{}); status.Code(err) == codes.DataLoss {
+			refusal <- fmt.Errorf("the room plays on, since it cannot write a checkpoint: %s", status.Convert(err).Message())
+		}
+	}()
+	return refusal
+}
+
+// endIfTooLarge ends a silent process that has passed the memory limit. One
+// whose tick loop still runs enforces the limit itself.
+func (o *owner) endIfTooLarge(used usage) bool {
+	if used.resident <= o.s.currentSettings().MemoryLimit {
+		return false
+	}
+	o.verdict = &overMemory
+	o.process.kill()
+	return true
+}
+
+// endHung ends a process that has gone silent.
+func (o *owner) endHung(used usage, symptom string) {
+	if used.stopped {
+		o.verdict = &cause{text: "stopped by a signal: " + symptom}
+		o.process.kill()
+		return
+	}
+	o.verdict = &cause{text: "hung: " + symptom, fault: true}
+	o.process.abort()
+}
