@@ -92,7 +92,7 @@ func hubProbePort(ctx context.Context, target string) (time.Duration, error) {
 	sent := map[uint64]time.Time{}
 	buffer := make([]byte, netcode.MaxDatagram)
 	for len(sent) < hubProbeTries && ctx.Err() == nil {
-		nonce := rand.Uint64() //nolint:gosec // It only tells one probe from another.
+		nonce := rand.Uint64() // It only tells one probe from another.
 		sent[nonce] = time.Now()
 		_, _ = conn.Write(netcode.Probe(nonce)) // a refusal counts as no answer
 		_ = conn.SetReadDeadline(time.Now().Add(hubProbeInterval))

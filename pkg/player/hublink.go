@@ -81,7 +81,7 @@ func dialHubLink(ctx context.Context, addr string, pins *Pins, trust string) (*h
 	err = link.greet(tls.Client(tcp, &tls.Config{
 		MinVersion:         tls.VersionTLS13,
 		ServerName:         host,
-		InsecureSkipVerify: true, //nolint:gosec // VerifyConnection checks the pin, then the system's roots.
+		InsecureSkipVerify: true, // VerifyConnection checks the pin, then the system's roots.
 		VerifyConnection: func(state tls.ConnectionState) error {
 			link.fingerprint = lobby.Fingerprint(state.PeerCertificates[0])
 			return pins.verify(addr, trust, state.PeerCertificates)

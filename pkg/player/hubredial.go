@@ -109,7 +109,7 @@ func hubRetry(ctx context.Context, err error, dial func() error) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(pause/2 + rand.N(pause/2)): //nolint:gosec // It only spreads a crowd's return.
+		case <-time.After(pause/2 + rand.N(pause/2)): // It only spreads a crowd's return.
 		}
 		err = dial()
 	}

@@ -1,0 +1,114 @@
+// Package admin is the link between hubctl and a hub: HTTP over the Unix socket
+// in the data directory. Whoever can open that socket is the operator.
+//
+// Scripts depend on the JSON keys of these types. Add keys, and change none.
+package admin
+
+import "time"
+
+// The routes, as patterns for an http.ServeMux. A failure has a status other
+// than 200, and a sentence for its body.
+const (
+	RouteStatus   = "GET /status"
+	RouteRooms    = "GET /rooms" // ?measure=true adds CPU and memory
+	RoutePlayers  = "GET /players"
+	RouteResults  = "GET /results"  // ?limit=N
+	RouteKill     = "POST /kill"    // ?room=N
+	RouteRestart  = "POST /restart" // ?room=N, and optionally &uid=ID
+	RouteLogs     = "GET /logs"     // ?room=N&follow=true
+	RouteBackup   = "GET /backup"
+	RouteDrain    = "POST /drain" // ?timeout=D
+	RouteUndrain  = "POST /undrain"
+	RouteShutdown = "POST /shutdown"
+)
+
+// ErrorTrailer carries the failure of a stream that had begun well.
+const ErrorTrailer = "Sortie-Error"
+
+// MaxResults is the most results in one reply.
+const MaxResults = 10_000
+
+// Status describes the hub.
+type Status struct {
+	Version  string   `json:"version"`
+	UptimeS  int64    `json:"uptime_s"`
+	Rooms    int      `json:"rooms"`
+	Players  int      `json:"players"`
+	Healthy  bool     `json:"healthy"`
+	Problems []string `json:"problems"`
+
+	Draining      bool   `json:"draining"`
+	PID           int    `json:"pid"`
+	DataDir       string `json:"data_dir"`
+	Listen        string `json:"listen"`
+	MetricsListen string `json:"metrics_listen"`
+	Fingerprint   string `json:"fingerprint"`
+}
+
+// Room describes a room.
+type Room struct {
+	// ID is the room's number.
+	ID       int    `json:"id"`
+	Name     string `json:"name"`
+	Game     string `json:"game"`
+	Phase    string `json:"phase"`
+	PID      int    `json:"pid"`
+	Port     int    `json:"port"`
+	Players  int    `json:"players"`
+	Seats    int    `json:"seats"`
+	Step     uint32 `json:"step"`
+	Restarts int    `json:"restarts"`
+	LastExit string `json:"last_exit"`
+	// Hub is the host name of the machine that runs the room.
+	Hub string `json:"hub"`
+
+	// UID is the room's permanent id, which names its files.
+	UID       string            `json:"uid"`
+	Options   map[string]string `json:"options"`
+	Permanent bool              `json:"permanent"`
+	Paused    bool              `json:"paused"`
+	Version   string            `json:"version"`
+	Problem   string            `json:"problem"`
+	TickMS    float64           `json:"tick_ms"`
+	TickMaxMS float64           `json:"tick_max_ms"`
+	// CPUSeconds and PSSBytes are there only if measured.
+	CPUSeconds float64 `json:"cpu_s,omitempty"`
+	PSSBytes   int64   `json:"pss_bytes,omitempty"`
+}
+
+// Player describes a player.
+type Player struct {
+	Name  string  `json:"name"`
+	State string  `json:"state"`
+	Room  int     `json:"room"`
+	RTTMS float64 `json:"rtt_ms"`
+	Loss  float64 `json:"loss"`
+
+	ID      string `json:"id"`
+	Address string `json:"address"`
+}
+
+// Result is a finished match.
+type Result struct {
+	Match     string            `json:"match"`
+	Game      string            `json:"game"`
+	Options   map[string]string `json:"options"`
+	Ended     time.Time         `json:"ended"`
+	DurationS float64           `json:"duration_s"`
+	Steps     uint32            `json:"steps"`
+	Seats     []SeatResult      `json:"seats"`
+}
+
+// SeatResult is one player's part of a [Result].
+type SeatResult struct {
+	Name    string `json:"name"`
+	Outcome string `json:"outcome"`
+	Score   int64  `json:"score"`
+}
+
+// Stopped says that the hub has stopped its rooms and let go of its ports and
+// data directory.
+type Stopped struct {
+	// Matches is how many were still being played. The next hub restores them.
+	Matches int `json:"matches"`
+}

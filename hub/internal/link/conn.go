@@ -1,0 +1,241 @@
+package link
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/netip"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/yamux"
+
+	"github.com/sortie/sortie/protocol/lobby"
+	"github.com/sortie/sortie/protocol/wire"
+)
+
+// Conn is one client's connection. Its methods never block.
+type Conn struct {
+	server *Server
+	socket net.Conn
+	remote netip.AddrPort
+	// ctx ends when the socket is closed.
+	ctx    context.Context
+	cancel context.CancelFunc
+	login  *time.Timer
+
+	// requests is set before opened is closed.
+	requests net.Conn
+	opened   chan struct{}
+	replying sync.Mutex // held while writing to requests
+
+	mu      sync.Mutex
+	closing bool
+	events  net.Conn
+	queue   [][]byte
+	latest  func() []byte
+	pushing bool // a goroutine is writing events
+}
+
+func newConn(server *Server, socket net.Conn) *Conn {
+	c := &Conn{server: server, socket: socket, opened: make(chan struct{})}
+	c.remote, _ = netip.ParseAddrPort(socket.RemoteAddr().String())
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	return c
+}
+
+// Remote returns the client's address.
+func (c *Conn) Remote() netip.AddrPort { return c.remote }
+
+// LoggedIn lifts the time limit on a connection that has not logged in.
+func (c *Conn) LoggedIn() { c.login.Stop() }
+
+// Close tells the client the reason, and ends the connection once the client
+// has hung up or had time to. Closing at once could destroy the reason in
+// flight, as TCP resets a socket that is closed with bytes unread.
+func (c *Conn) Close(reason *lobby.Error) {
+	c.mu.Lock()
+	already := c.closing
+	c.closing = true
+	c.mu.Unlock()
+	if already {
+		return
+	}
+	c.server.report(c, reason)
+	go func() {
+		defer time.AfterFunc(byeTimeout, c.hangUp).Stop()
+		select {
+		case <-c.opened:
+			_ = c.reply(lobby.IDBye, 0, reason)
+			<-c.ctx.Done()
+		case <-c.ctx.Done():
+		}
+	}()
+}
+
+func (c *Conn) hangUp() {
+	c.cancel()
+	_ = c.socket.Close()
+}
+
+func (c *Conn) isClosing() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.closing
+}
+
+// serve runs the connection to its end. With a refusal, that is the hello.
+func (c *Conn) serve(refusal *lobby.Error) {
+	defer c.hangUp()
+	c.login = time.AfterFunc(c.server.loginTimeout, func() {
+		c.Close(lobby.Errorf(lobby.CodeTimeout, "the connection did not log in within %v", c.server.loginTimeout))
+	})
+	defer c.login.Stop()
+
+	secure := tls.Server(c.socket, c.server.config.TLS)
+	if err := secure.HandshakeContext(c.ctx); err != nil {
+		c.server.config.Log.Debug("a TLS handshake failed", "address", c.remote, "error", err)
+		return
+	}
+	if !c.greet(secure, refusal) {
+		return
+	}
+	config := yamux.DefaultConfig()
+	config.AcceptBacklog = maxStreams
+	config.EnableKeepAlive = false // the client pings, which saves a goroutine here
+	config.ConnectionWriteTimeout = c.server.writeTimeout
+	config.LogOutput = io.Discard
+	streams, err := yamux.Server(newGuard(secure, c.server.idleTimeout, c.Close), config)
+	if err != nil {
+		panic(err) // the configuration is constant
+	}
+	defer func() {
+		c.hangUp()
+		_ = streams.Close()
+	}()
+	go c.acceptStreams(streams)
+	select {
+	case <-c.opened:
+		c.serveRequests()
+	case <-streams.CloseChan():
+	case <-c.ctx.Done():
+	}
+	if c.isClosing() {
+		select {
+		case <-streams.CloseChan():
+		case <-c.ctx.Done():
+		}
+	}
+}
+
+// greet exchanges the first frames, and reports whether the client may stay.
+func (c *Conn) greet(secure *tls.Conn, refusal *lobby.Error) bool {
+	welcome := lobby.Welcome{Min: lobby.MinVersion, Max: lobby.MaxVersion, Software: c.server.config.Software}
+	var hello lobby.Hello
+	if err := readMessage(secure, lobby.MaxHelloFrame, &hello); err != nil {
+		if !errors.As(err, &welcome.Error) {
+			return false
+		}
+	} else if welcome.Error = refusal; refusal == nil {
+		welcome.Version, welcome.Error = lobby.Negotiate(hello.Min, hello.Max, welcome.Min, welcome.Max)
+	}
+	payload, err := wire.Marshal(welcome)
+	if err != nil || wire.WriteFrame(secure, payload) != nil {
+		return false
+	}
+	if welcome.Error != nil {
+		c.Close(welcome.Error)
+		_, _ = io.CopyN(io.Discard, secure, byteBurst)
+	}
+	return welcome.Error == nil
+}
+
+// acceptStreams sorts the streams by kind. The guard refuses any further ones.
+func (c *Conn) acceptStreams(streams *yamux.Session) {
+	for range maxStreams {
+		stream, err := streams.Accept()
+		if err != nil {
+			return
+		}
+		var open lobby.Open
+		err = readMessage(stream, lobby.MaxHelloFrame, &open)
+		switch {
+		case err == nil && open.Stream == lobby.StreamEvents && c.attachEvents(stream):
+			continue
+		case err == nil && open.Stream == lobby.StreamRequests && c.requests == nil:
+		case err == nil:
+			c.Close(lobby.Errorf(lobby.CodeTooManyStreams, "the connection already has a stream for %s", open.Stream))
+		default:
+			c.fail(err)
+		}
+		if c.requests == nil { // after a fault too, so that the reason has a way out
+			c.requests = stream
+			close(c.opened)
+		}
+	}
+}
+
+func (c *Conn) serveRequests() {
+	session := c.server.config.Open(c)
+	defer session.Closed()
+	for !c.isClosing() {
+		var request lobby.Envelope
+		err := readMessage(c.requests, lobby.MaxClientFrame, &request)
+		if err == nil && !c.isClosing() {
+			err = c.reply(request.ID, request.Seq, session.Handle(c.ctx, request))
+		}
+		if err != nil {
+			c.fail(err)
+			return
+		}
+	}
+}
+
+func (c *Conn) reply(id lobby.ID, seq int64, body any) error {
+	payload, err := lobby.Encode(id, seq, body)
+	if err != nil {
+		return err
+	}
+	c.replying.Lock()
+	defer c.replying.Unlock()
+	return c.writeFrame(c.requests, payload)
+}
+
+// fail ends the connection after an error on one of its streams.
+func (c *Conn) fail(err error) {
+	if reason, ok := errors.AsType[*lobby.Error](err); ok {
+		c.Close(reason)
+	} else if os.IsTimeout(err) {
+		c.Close(lobby.Errorf(lobby.CodeTooSlow, "the client has not read what it was sent for %v", c.server.writeTimeout))
+	} else if !c.isClosing() {
+		c.hangUp()
+	}
+}
+
+// readMessage returns a *lobby.Error if the peer broke the protocol, and
+// another error if the link failed.
+func readMessage(r io.Reader, limit int, message any) error {
+	payload, err := wire.ReadFrame(r, limit)
+	if errors.Is(err, wire.ErrFrameTooLarge) {
+		return lobby.Errorf(lobby.CodeTooLarge, "%v", err)
+	}
+	if err != nil {
+		return err
+	}
+	if err := wire.Unmarshal(payload, message); err != nil {
+		return lobby.Errorf(lobby.CodeMalformed, "a frame is not valid: %v", err)
+	}
+	return nil
+}
+
+// writeFrame sets a deadline, without which yamux waits for ever on a stream
+// that is not being read.
+func (c *Conn) writeFrame(stream net.Conn, payload []byte) error {
+	if err := stream.SetWriteDeadline(time.Now().Add(c.server.writeTimeout)); err != nil {
+		return err
+	}
+	return wire.WriteFrame(stream, payload)
+}

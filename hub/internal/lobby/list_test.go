@@ -1,0 +1,79 @@
+package lobby
+
+import (
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	proto "github.com/sortie/sortie/protocol/lobby"
+	"github.com/sortie/sortie/protocol/wire"
+)
+
+// listener follows the list as the protocol tells a client to.
+type listener struct {
+	rooms            map[int]proto.Room
+	revision, pushed int64
+}
+
+func (c *listener) apply(list proto.Rooms) {
+	if list.Revision <= c.revision {
+		return
+	}
+	if c.revision = list.Revision; list.Full {
+		c.rooms = map[int]proto.Room{}
+	}
+	for _, number := range list.Removed {
+		delete(c.rooms, number)
+	}
+	for _, room := range list.Rooms {
+		c.rooms[room.Number] = room
+	}
+}
+
+func TestOneEventCatchesUpAnyClient(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var list roomList
+	truth := map[int]proto.Room{}
+	clients := make([]listener, 8)
+	for round := range 5000 {
+		if number := 1 + random.IntN(6); random.IntN(3) == 0 {
+			delete(truth, number)
+		} else {
+			truth[number] = proto.Room{Number: number, ID: "i", Name: "n", Game: "g", Phase: "waiting", Players: random.IntN(3), Seats: 4}
+		}
+		list.update(func() []proto.Room { return slices.Collect(maps.Values(truth)) })
+
+		client := &clients[random.IntN(len(clients))]
+		var got proto.Rooms
+		var err error
+		if random.IntN(4) == 0 {
+			err = wire.Unmarshal(list.whole(), &got)
+		} else if event, revision := list.eventSince(client.pushed); event != nil {
+			client.pushed = revision
+			var envelope proto.Envelope
+			if err = wire.Unmarshal(event, &envelope); err == nil {
+				err = envelope.Decode(&got)
+			}
+		}
+		if client.apply(got); err != nil || !reflect.DeepEqual(client.rooms, truth) {
+			t.Fatalf("round %d: %v: the client has %v, want %v", round, err, client.rooms, truth)
+		}
+	}
+}
+
+func TestOnlyChangesAreSent(t *testing.T) {
+	var list roomList
+	rooms := []proto.Room{{Number: 1}, {Number: 2}, {Number: 3}}
+	read := func() []proto.Room { return rooms }
+	first := list.update(read)
+	if event, _ := list.eventSince(list.update(read)); event != nil || list.revision != first {
+		t.Error("an unchanged list made an event")
+	}
+	rooms = []proto.Room{{Number: 1}, {Number: 2, Players: 1}}
+	want := proto.Rooms{Revision: list.update(read), Rooms: rooms[1:], Removed: []int{3}}
+	if got := list.since(first); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
