@@ -7,6 +7,7 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -26,8 +27,8 @@ const (
 
 // Settings can change while the lobby runs.
 type Settings struct {
-	// Host is the IP address that rooms listen on, or "" for all.
-	Host string
+	// Bind is the address that rooms listen on, or zero for all.
+	Bind netip.Addr
 	// Room N listens on PortBase+N, which players reach as PublicPortBase+N.
 	MaxRooms, PortBase, PublicPortBase int
 	// Advertise is the host that players are sent to, or "" for the one they dialled.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"net/netip"
 	"strconv"
 	"sync"
 	"syscall"
@@ -44,7 +45,7 @@ func (s *session) probe(ctx context.Context, _ none) (any, *proto.Error) {
 			free = append(free, port)
 		}
 	}
-	if port, ok := s.lobby.echo.open(ctx, settings.Host, free); ok {
+	if port, ok := s.lobby.echo.open(ctx, settings.Bind, free); ok {
 		reply.Ports = append(reply.Ports, settings.publicPort(port))
 	}
 	if len(reply.Ports) == 0 {
@@ -62,13 +63,17 @@ type echo struct {
 
 // open keeps the echo for another lifetime, on the first of ports that it can
 // have unless it is open already.
-func (e *echo) open(ctx context.Context, host string, ports []int) (port int, ok bool) {
+func (e *echo) open(ctx context.Context, bind netip.Addr, ports []int) (port int, ok bool) {
+	host := ""
+	if bind.IsValid() {
+		host = bind.String()
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for i := 0; e.socket == nil && i < len(ports); i++ {
 		listener := net.ListenConfig{Control: reportDestination}
 		if socket, err := listener.ListenPacket(ctx, "udp", net.JoinHostPort(host, strconv.Itoa(ports[i]))); err == nil {
-			e.socket, e.port = socket.(*net.UDPConn), ports[i] // The network is UDP.
+			e.socket, e.port = socket.(*net.UDPConn), ports[i]
 			go e.answer(e.socket)
 		}
 	}

@@ -1,0 +1,309 @@
+// Package daemon puts a hub together and runs it: start-up, signals, reload,
+// the operator's commands, and the two ways to stop.
+package daemon
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/sortie/sortie/hub/internal/config"
+	"github.com/sortie/sortie/hub/internal/datadir"
+	"github.com/sortie/sortie/hub/internal/link"
+	"github.com/sortie/sortie/hub/internal/lobby"
+	"github.com/sortie/sortie/hub/internal/logs"
+	"github.com/sortie/sortie/hub/internal/store"
+	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/pkg/cli"
+	proto "github.com/sortie/sortie/protocol/lobby"
+	"github.com/sortie/sortie/protocol/play"
+)
+
+const (
+	pruneInterval = time.Hour
+	// retryInterval paces attempts to open a permanent room that would not open.
+	retryInterval = 5 * time.Second
+)
+
+// hub is a running hub.
+type hub struct {
+	flags   *config.Flags
+	log     *slog.Logger
+	level   slog.LevelVar
+	started time.Time
+
+	// These are set during start, and never change.
+	listener    net.Listener
+	metricsAddr string
+	store       store.Store
+	rooms       *supervisor.Supervisor
+	lobby       *lobby.Lobby
+	links       *link.Server
+	// undo holds what stop must do, last first.
+	undo []func()
+	// closeAdmin waits for the admin socket's last replies.
+	closeAdmin func()
+
+	// Only Run's goroutine uses these: the supervisor's settings, and the
+	// permanent rooms that have yet to open.
+	supervising supervisor.Settings
+	unopened    []config.Room
+
+	// life ends when the hub begins to stop, with a cause from stop.go.
+	life context.Context
+	end  context.CancelCauseFunc
+	// stopped is closed when the hub has let go of everything, with outcome set.
+	stopped chan struct{}
+	outcome outcome
+
+	config      atomic.Pointer[config.Config]
+	certificate atomic.Pointer[tls.Certificate]
+	results     atomic.Uint64
+	backingUp   sync.Mutex
+
+	draining sync.Mutex
+	drain    *drain
+
+	mu         sync.Mutex
+	troubles   map[string]string // the hub's own problems, by topic
+	roomsEnded map[string]uint64
+}
+
+// Run runs a hub until it is told to stop. SIGTERM leaves its rooms playing,
+// SIGINT stops them too, and SIGHUP reloads the configuration.
+func Run(flags *config.Flags) error {
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	defer signal.Stop(signals)
+	// Outlive a reader of the log. Ignoring the signal would be inherited by rooms.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	h := &hub{
+		flags: flags, started: time.Now(), stopped: make(chan struct{}), closeAdmin: func() {},
+		troubles: map[string]string{}, roomsEnded: map[string]uint64{"killed": 0, "crashed": 0, "closed": 0},
+	}
+	h.life, h.end = context.WithCancelCause(context.Background())
+	if err := h.start(); err != nil {
+		h.end(errLeave)
+		h.stop()
+		return err
+	}
+	h.loop(signals)
+	h.stop()
+	return h.outcome.err
+}
+
+func (h *hub) loop(signals <-chan os.Signal) {
+	retry := time.NewTicker(retryInterval)
+	defer retry.Stop()
+	for {
+		select {
+		case <-h.life.Done():
+			return
+		case <-retry.C:
+			h.openPermanentRooms()
+		case received := <-signals:
+			switch received {
+			case syscall.SIGHUP:
+				h.reload()
+			case syscall.SIGINT:
+				h.end(errShutdown)
+			default:
+				h.end(errLeave)
+			}
+		}
+	}
+}
+
+// start does what can fail without touching a room before it adopts any.
+func (h *hub) start() error {
+	cfg, err := h.flags.Load()
+	if err != nil {
+		return err
+	}
+	h.config.Store(cfg)
+	unlock, err := datadir.Lock(cfg.DataDir)
+	if err != nil {
+		return err
+	}
+	h.onStop(unlock)
+	if err := h.openLog(cfg); err != nil {
+		return err
+	}
+	if h.listener, err = listen(h.life, cfg.Listen, "--listen"); err != nil {
+		return err
+	}
+	h.onStop(func() { _ = h.listener.Close() })
+	var metricsListener net.Listener
+	if cfg.MetricsListen != "" {
+		if metricsListener, err = listen(h.life, cfg.MetricsListen, "--metrics-listen"); err != nil {
+			return err
+		}
+		h.metricsAddr = metricsListener.Addr().String()
+		h.onStop(func() { _ = metricsListener.Close() })
+	}
+	if h.store, err = store.OpenSQLite(h.life, filepath.Join(cfg.DataDir, datadir.Database)); err != nil {
+		return err
+	}
+	h.onStop(func() {
+		if err := h.store.Close(); err != nil {
+			h.log.Warn("cannot close the database", "error", err)
+		}
+	})
+	certificate, err := loadCertificate(cfg)
+	if err != nil {
+		return err
+	}
+	h.certificate.Store(certificate)
+	if err := h.openRooms(cfg); err != nil {
+		return err
+	}
+	h.servePlayers(cfg)
+	if metricsListener != nil {
+		h.serveMetrics(metricsListener)
+	}
+	if err := h.serveAdmin(cfg.DataDir); err != nil {
+		return err
+	}
+	h.background(h.pruneLogins)
+	h.background(h.feedWatchdog)
+	h.log.Info("the hub is ready", "version", cli.Version(), "listen", h.listener.Addr().String(),
+		"udp_ports", fmt.Sprintf("%d-%d", cfg.RoomPortBase+1, cfg.RoomPortBase+cfg.MaxRooms),
+		"data_dir", cfg.DataDir, "fingerprint", proto.Fingerprint(certificate.Leaf), "rooms", len(h.rooms.Rooms()))
+	h.notify("READY=1")
+	return nil
+}
+
+func (h *hub) onStop(undo func()) { h.undo = append(h.undo, undo) }
+
+// background runs a task that ends with the hub's life.
+func (h *hub) background(task func(context.Context)) {
+	var running sync.WaitGroup
+	running.Go(func() { task(h.life) })
+	h.onStop(running.Wait)
+}
+
+func (h *hub) openLog(cfg *config.Config) error {
+	var w io.Writer = os.Stderr
+	if file := logs.File(cfg.LogFile); file != "" {
+		if err := file.Check(); err != nil {
+			return err
+		}
+		w = file
+	}
+	h.level.Set(cfg.Level())
+	h.log = logs.New(w, cfg.LogFormat == "json", &h.level)
+	return nil
+}
+
+func (h *hub) openRooms(cfg *config.Config) error {
+	settings, err := roomSettings(cfg, h.bindAddress())
+	if err != nil {
+		return err
+	}
+	h.supervising = settings
+	h.lobby = lobby.New(h.store, h.log, h.lobbySettings(cfg))
+	h.rooms, err = supervisor.Open(supervisor.Config{
+		Dir: cfg.DataDir, Settings: settings, Log: h.log, StoreResult: h.storeResult, Ended: h.roomEnded,
+	})
+	if err != nil {
+		return err
+	}
+	h.onStop(h.releaseRooms)
+	h.lobby.Attach(h.rooms)
+	h.background(h.lobby.Run)
+
+	games, err := h.rooms.Games(h.life)
+	if err == nil {
+		err = cfg.CheckRooms(games)
+	} else if slices.ContainsFunc(h.rooms.Rooms(), func(room supervisor.Room) bool { return len(room.Seats) > 0 }) {
+		// Those players need a supervisor, and their rooms run a kept build.
+		h.log.Error("no new room can open", "error", err)
+		err = nil
+	}
+	if err == nil {
+		h.syncPermanentRooms(cfg.Rooms)
+	}
+	return err
+}
+
+func (h *hub) servePlayers(cfg *config.Config) {
+	h.links = link.NewServer(link.Config{
+		TLS: &tls.Config{
+			MinVersion:             tls.VersionTLS13,
+			SessionTicketsDisabled: true, // a client checks its pin on every connection
+			GetCertificate:         func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return h.certificate.Load(), nil },
+		},
+		Software: cli.Version(), Log: h.log, Open: h.lobby.Open,
+	}, connectionLimits(cfg))
+	var accepting sync.WaitGroup
+	accepting.Go(func() { h.links.Serve(h.listener) })
+	h.onStop(func() {
+		_ = h.listener.Close()
+		accepting.Wait()
+		h.links.Close(h.farewell())
+	})
+}
+
+func (h *hub) pruneLogins(ctx context.Context) {
+	for {
+		if err := h.lobby.PruneLogins(ctx); err != nil && ctx.Err() == nil {
+			h.log.Warn("cannot forget old logins", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pruneInterval):
+		}
+	}
+}
+
+func (h *hub) storeResult(ctx context.Context, result supervisor.Result) error {
+	stored := store.Result{
+		MatchID: result.MatchID, RoomID: result.RoomID, Game: result.Game, Options: result.Options,
+		Steps: result.Steps, Duration: result.Duration, Ended: result.Ended,
+	}
+	for _, seat := range result.Seats {
+		stored.Seats = append(stored.Seats, store.SeatResult{
+			Seat: seat.Seat, PlayerID: seat.ID, Name: seat.Name, Outcome: seat.Outcome.String(), Score: seat.Score,
+		})
+	}
+	if err := h.store.AddResult(ctx, stored); err != nil {
+		return err
+	}
+	h.results.Add(1)
+	return nil
+}
+
+func (h *hub) roomEnded(room supervisor.Room, why play.Reason) {
+	reason := h.lobby.RoomEnded(room, why)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.roomsEnded[reason]++
+}
+
+func listen(ctx context.Context, address, flag string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	switch {
+	case err == nil:
+		return listener, nil
+	case errors.Is(err, syscall.EADDRINUSE):
+		return nil, fmt.Errorf("the TCP address %s is taken by another program: stop that, or choose another with %s", address, flag)
+	case errors.Is(err, syscall.EADDRNOTAVAIL):
+		return nil, fmt.Errorf("cannot listen on %s, which is not an address of this machine: behind NAT, leave the host out of %s", address, flag)
+	default:
+		return nil, fmt.Errorf("cannot listen on %s: %w", address, errors.Unwrap(err))
+	}
+}

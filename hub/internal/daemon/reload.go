@@ -1,0 +1,198 @@
+package daemon
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"maps"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/sortie/sortie/hub/internal/config"
+	"github.com/sortie/sortie/hub/internal/datadir"
+	"github.com/sortie/sortie/hub/internal/identity"
+	"github.com/sortie/sortie/hub/internal/link"
+	"github.com/sortie/sortie/hub/internal/lobby"
+	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/pkg/game"
+)
+
+// Check does what can be done to vet a configuration without running it: it
+// loads a configured certificate, and checks the permanent rooms against the
+// games that the room program has.
+func Check(ctx context.Context, cfg *config.Config) error {
+	if cfg.TLSCert != "" {
+		if _, err := identity.Load(cfg.TLSCert, cfg.TLSKey); err != nil {
+			return err
+		}
+	}
+	settings, err := roomSettings(cfg, netip.Addr{})
+	if err != nil {
+		return err
+	}
+	// A hub may be running in the real data directory.
+	scratch, err := os.MkdirTemp("", "hubd-check")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	rooms, err := supervisor.Open(supervisor.Config{Dir: scratch, Settings: settings})
+	if err != nil {
+		return err
+	}
+	defer rooms.Detach()
+	return checkGames(ctx, rooms, cfg)
+}
+
+func checkGames(ctx context.Context, rooms *supervisor.Supervisor, cfg *config.Config) error {
+	games, err := rooms.Games(ctx)
+	if err != nil {
+		return err
+	}
+	return cfg.CheckRooms(games)
+}
+
+// reload applies the configuration afresh: all of it, or after an error none.
+func (h *hub) reload() {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now)
+	h.notify(fmt.Sprintf("RELOADING=1\nMONOTONIC_USEC=%d", now.Nano()/1000))
+	defer h.notify("READY=1")
+	fixed, err := h.applyConfig()
+	switch {
+	case err != nil:
+		h.log.Error("the configuration was not reloaded, and the old settings stay", "error", err)
+		h.setTrouble(topicConfig, fmt.Sprintf("the configuration was not reloaded: %v", err))
+		return
+	case len(fixed) > 0:
+		h.log.Warn("some settings change only on a restart", "keys", strings.Join(fixed, ","))
+		h.setTrouble(topicConfig, fmt.Sprintf("the hub must restart to change %s", strings.Join(fixed, ", ")))
+	default:
+		h.setTrouble(topicConfig, "")
+	}
+	h.log.Info("the configuration was reloaded", "file", h.config.Load().File)
+}
+
+func (h *hub) applyConfig() (fixed []string, err error) {
+	cfg, err := h.flags.Load()
+	if err != nil {
+		return nil, err
+	}
+	fixed = cfg.KeepFixed(h.config.Load())
+	certificate, err := loadCertificate(cfg)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := roomSettings(cfg, h.bindAddress())
+	if err != nil {
+		return nil, err
+	}
+	// Only the new room program can vouch for the rooms, so it alone goes first.
+	trial := h.supervising
+	trial.Programs = settings.Programs
+	if err = h.rooms.Configure(trial); err == nil {
+		err = checkGames(h.life, h.rooms, cfg)
+	}
+	if err == nil {
+		err = h.rooms.Configure(settings)
+	}
+	if err != nil {
+		_ = h.rooms.Configure(h.supervising) // these were accepted before
+		_, _ = h.rooms.Games(h.life)         // and this forgets the refused program's fault
+		return nil, err
+	}
+	h.supervising = settings
+	h.config.Store(cfg)
+	h.certificate.Store(certificate)
+	h.level.Set(cfg.Level())
+	h.links.SetLimits(connectionLimits(cfg))
+	h.lobby.Configure(h.lobbySettings(cfg))
+	h.syncPermanentRooms(cfg.Rooms)
+	return fixed, nil
+}
+
+// syncPermanentRooms makes the permanent rooms those that are wanted. One that
+// is no longer wanted as it is becomes ordinary, so its players can finish.
+func (h *hub) syncPermanentRooms(wanted []config.Room) {
+	games, gamesErr := h.rooms.Games(h.life)
+	h.unopened = slices.Clone(wanted)
+	for _, room := range h.rooms.Rooms() {
+		if !room.Permanent {
+			continue
+		}
+		i := slices.IndexFunc(h.unopened, func(want config.Room) bool {
+			return want.Name == lobby.RoomName(room) && want.Game == room.Game && (gamesErr != nil || sameOptions(games, want, room))
+		})
+		if i >= 0 {
+			h.unopened = slices.Delete(h.unopened, i, i+1)
+		} else if err := h.rooms.Release(h.life, room.ID); err != nil {
+			h.log.Warn("cannot retire a permanent room", "room", room.Number, "error", err)
+		}
+	}
+	h.openPermanentRooms()
+}
+
+// openPermanentRooms opens those that are still missing. A room that was opened
+// and then killed is not among them until the next reload.
+func (h *hub) openPermanentRooms() {
+	trouble := ""
+	h.unopened = slices.DeleteFunc(h.unopened, func(want config.Room) bool {
+		_, err := h.lobby.OpenRoom(h.life, want.Name, supervisor.Spec{Game: want.Game, Options: want.Options, Permanent: true})
+		if err != nil {
+			trouble = fmt.Sprintf("the permanent room %q is not open: %v", want.Name, err)
+		}
+		return err == nil
+	})
+	if h.setTrouble(topicPermanent, trouble) && trouble != "" {
+		h.log.Error("a permanent room is not open", "error", trouble)
+	}
+}
+
+func sameOptions(games []game.Info, want config.Room, room supervisor.Room) bool {
+	return slices.ContainsFunc(games, func(info game.Info) bool {
+		wanted, err := info.Resolve(want.Options)
+		actual, actualErr := info.Resolve(room.Options) // the game may have gained an option since
+		return info.Name == want.Game && err == nil && actualErr == nil && maps.Equal(wanted, actual)
+	})
+}
+
+func loadCertificate(cfg *config.Config) (*tls.Certificate, error) {
+	if cfg.TLSCert != "" {
+		return identity.Load(cfg.TLSCert, cfg.TLSKey)
+	}
+	return identity.LoadOrMake(filepath.Join(cfg.DataDir, datadir.Key))
+}
+
+func roomSettings(cfg *config.Config, bind netip.Addr) (supervisor.Settings, error) {
+	program, err := cfg.FindRoomd()
+	return supervisor.Settings{
+		Programs: []string{program}, Bind: bind, MaxRooms: cfg.MaxRooms, PortBase: cfg.RoomPortBase,
+		MemoryLimit: int64(cfg.RoomMemoryMib) << 20, Grace: time.Duration(cfg.SeatGraceS) * time.Second,
+	}, err
+}
+
+func (h *hub) lobbySettings(cfg *config.Config) lobby.Settings {
+	return lobby.Settings{
+		Bind: h.bindAddress(), MaxRooms: cfg.MaxRooms, PortBase: cfg.RoomPortBase,
+		PublicPortBase: cfg.PublicPortBase(), Advertise: cfg.Advertise,
+	}
+}
+
+// bindAddress returns the IP address that the hub listens on, or zero for all.
+func (h *hub) bindAddress() netip.Addr {
+	address, err := netip.ParseAddrPort(h.listener.Addr().String())
+	if err != nil || address.Addr().IsUnspecified() {
+		return netip.Addr{}
+	}
+	return address.Addr()
+}
+
+func connectionLimits(cfg *config.Config) link.Limits {
+	return link.Limits{Total: cfg.MaxConnections, PerAddress: cfg.MaxConnectionsPerAddress}
+}
