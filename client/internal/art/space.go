@@ -106,7 +106,7 @@ var planet = canvas.NewSprite(580, 300, func(p *canvas.Pen) {
 			z := math.Sqrt(max(1-r*r, 0))
 			bands := clouds(u/150+9, v/(13+9*z)+30+clouds(u/40+9, v/40+9, 64, 2), 64, 3)
 			ground := canvas.RGB(0x1c2c66).Mix(canvas.RGB(0x4a7fa8), bands*1.8-0.4).Shade(0.07 + 0.85*max(lit+0.42*z, 0))
-			color = color.Mix(ground.Plus(air.Light().Fade(math.Pow(1-z, 3)*max(0.2+0.55*lit, 0))), (1-r)*radius+0.5)
+			color = color.Mix(ground.Plus(air.Light().Fade((1-z)*(1-z)*(1-z)*max(0.2+0.55*lit, 0))), (1-r)*radius+0.5)
 		}
 		if orbit := math.Hypot(u, v*4.6); orbit > 165 && orbit < 280 && (v > 0 || r > 1) {
 			thickness := math.Sin(math.Pi*(orbit-165)/115) * clouds(orbit/9, 3, 64, 2)

@@ -52,7 +52,8 @@ func (w *Window) key(e *sdl.KeyboardEvent) input.Event {
 	if e.Type == sdl.KEYUP {
 		return input.Event{Kind: input.Release, Key: key}
 	}
-	if w.composing { // the key, Enter included, is the input method's
+	_, _ = sdl.ShowCursor(sdl.DISABLE) // until the mouse is used again
+	if w.composing {                   // the key, Enter included, is the input method's
 		return input.Event{}
 	}
 	event := input.Event{
@@ -71,6 +72,7 @@ func (w *Window) key(e *sdl.KeyboardEvent) input.Event {
 // pointer maps a position in the window, which on a dense display is not in
 // pixels, to the canvas.
 func (w *Window) pointer(kind input.Kind, x, y int32) input.Event {
+	_, _ = sdl.ShowCursor(sdl.ENABLE)
 	width, height := w.window.GetSize()
 	box := canvas.Letterbox(int(width), int(height))
 	return input.Event{

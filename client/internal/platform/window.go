@@ -49,6 +49,7 @@ func Open(title string) (*Window, error) {
 	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1")
 	sdl.SetHint(sdl.HINT_RENDER_SCALE_QUALITY, "linear")
 	sdl.SetHint(sdl.HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
+	sdl.SetHint("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2") // an older SDL ignores it
 	if err := sdl.Init(sdl.INIT_VIDEO); err != nil {
 		return nil, fmt.Errorf("%w (SDL: %w)", ErrNoDisplay, err)
 	}
@@ -106,7 +107,7 @@ func (w *Window) create(flags uint32) (err error) {
 		return err
 	}
 	info, err := w.renderer.GetInfo()
-	w.synced, w.rendererName = info.Flags&sdl.RENDERER_PRESENTVSYNC != 0, info.Name
+	w.synced, w.rendererName = info.Flags&flags&sdl.RENDERER_PRESENTVSYNC != 0, info.Name
 	return err
 }
 

@@ -53,8 +53,8 @@ func (m *match) begin(burst rules.Burst, ownSeat int) {
 
 func (m *match) explode(burst rules.Burst, x, y float64, ownSeat int) {
 	radius := float64(burst.Of.Size().W) * zoom / 2
-	switch {
-	case burst.Of == rules.KindBoss:
+	switch burst.Of {
+	case rules.KindBoss:
 		for i := range 12 {
 			sin, cos := math.Sincos(2.4 * float64(i))
 			reach := radius * math.Sqrt(float64(i)/12)
@@ -62,7 +62,7 @@ func (m *match) explode(burst rules.Burst, x, y float64, ownSeat int) {
 		}
 		m.particles.Explode(x, y, radius, art.Fire, 0)
 		m.quake = 18
-	case burst.Of == rules.KindShip:
+	case rules.KindShip:
 		m.particles.Explode(x, y, 40, shipOf(burst.Seat).Color, 0)
 		m.particles.Explode(x, y, 26, art.Fire, 0.1)
 		if burst.Seat == ownSeat {
