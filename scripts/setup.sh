@@ -35,6 +35,8 @@ for group; do
 	desktop)
 		has Xvfb || want xvfb xorg-x11-server-Xvfb xorg-server-xvfb
 		has xdotool || want xdotool xdotool xdotool
+		has xwd || want x11-apps xwd xorg-xwd
+		has xclip || want xclip xclip xclip
 		;;
 	namespaces)
 		has ip || want iproute2 iproute iproute2

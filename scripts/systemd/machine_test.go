@@ -74,9 +74,9 @@ func childCgroups(t *testing.T) []string {
 		} else if _, err := os.Stat(mount + "/unified"); err == nil {
 			mount += "/unified"
 		}
-		child, err := os.MkdirTemp(filepath.Join(mount, fields[2]), "sortie-test")
-		rig.Check(t, err)
-		rig.Check(t, os.Chmod(child, 0o755))
+		// One name for all, because systemd-nspawn mirrors each in the other.
+		child := filepath.Join(mount, fields[2], fmt.Sprintf("sortie-test-%d", os.Getpid()))
+		rig.Check(t, os.Mkdir(child, 0o755))
 		t.Cleanup(func() {
 			rig.Eventually(t, "the container's cgroups to empty", func() bool { return removeCgroup(child) == nil })
 		})

@@ -15,12 +15,12 @@ import (
 func Run(body func(T)) bool {
 	interrupt := make(chan os.Signal, 1)
 	signal.Notify(interrupt, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(interrupt)
 
 	r := &runner{}
 	select {
 	case <-spawn(func() { body(r) }):
 		r.cleanUp()
+		signal.Stop(interrupt)
 		return !r.Failed()
 	case <-interrupt:
 		r.mu.Lock()

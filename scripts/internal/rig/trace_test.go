@@ -15,7 +15,7 @@ func TestTrace(t *testing.T) {
 	file := trace{path: filepath.Join(t.TempDir(), "trace")}
 	Check(t, os.WriteFile(file.path, []byte(lines), 0o600))
 	Check(t, file.read())
-	ms := func(n int64) time.Time { return time.UnixMilli(n) }
+	ms := time.UnixMilli
 
 	if n := len(file.bots[2]); n != 4 {
 		t.Errorf("bot 2 has %d snapshots, want 4: the last line is unfinished", n)
