@@ -20,7 +20,8 @@ type Conn struct {
 	rtt             roundTrip
 	lossIn, lossOut lossMeter
 	heardAt, sentAt time.Duration
-	closed          uint8 // the reason in the other end's goodbye
+	answeredTo      time.Duration // when the newest acknowledged packet was sent
+	closed          uint8         // the reason in the other end's goodbye
 
 	stream    *Stream
 	inbox     inbox
@@ -108,3 +109,7 @@ func (c *Conn) Quality() Quality {
 func (c *Conn) Lag(now time.Duration) time.Duration {
 	return max(0, c.sent.waiting(now)-c.rtt.floor())
 }
+
+// Answered reports whether the other end has acknowledged any packet that was
+// sent at or after the given time.
+func (c *Conn) Answered(since time.Duration) bool { return c.answeredTo >= since }

@@ -65,7 +65,7 @@ func (c *Conn) acceptAck(now time.Duration, a ack) {
 	if !advanced {
 		return
 	}
-	c.outbox.timerFrom = max(c.outbox.timerFrom, now)
+	c.answeredTo, c.outbox.timerFrom = sentAt, max(c.outbox.timerFrom, now)
 	c.lossOut.observe(newest, a.missing)
 	if a.delayMs < maxAckDelayMs {
 		c.rtt.sample(now, now-sentAt-time.Duration(a.delayMs)*time.Millisecond)

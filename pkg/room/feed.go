@@ -8,14 +8,6 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
-const (
-	// maxLag is how much queue a line may hold before snapshots stop joining it.
-	// They resume, with the newest view, as soon as the client answers.
-	maxLag = 400 * time.Millisecond
-	// lagPingInterval is the time between pings to a line that lags.
-	lagPingInterval = 100 * time.Millisecond
-)
-
 // feed is the history of one connection's snapshots.
 type feed struct {
 	number uint64 // of the last one sent
@@ -28,7 +20,7 @@ type feed struct {
 	unacked []sentView
 	// keyFrame is the one under way, or zero. It is also in unacked.
 	keyFrame sentView
-	pingAt   time.Duration
+	pace     pace
 }
 
 type sentView struct {
@@ -42,7 +34,7 @@ func (f *feed) forget(v *views) {
 	for _, sent := range f.unacked {
 		v.release(sent.view)
 	}
-	*f = feed{number: f.number, unacked: f.unacked[:0]}
+	*f = feed{number: f.number, unacked: f.unacked[:0], pace: f.pace}
 }
 
 // acknowledge makes a snapshot the baseline, if it is one that was sent.
@@ -77,11 +69,7 @@ func (l *link) sendSnapshot(now time.Duration, conn *netcode.Conn) (sent bool) {
 	}
 	// No later snapshot will make up for the view of a match that stands still.
 	last := !l.room.clock.running
-	if !last && conn.Lag(now) > maxLag {
-		if now >= f.pingAt {
-			f.pingAt = now + lagPingInterval
-			conn.Ping()
-		}
+	if !last && !f.pace.allows(now, conn) {
 		return false
 	}
 
@@ -108,7 +96,7 @@ func (l *link) sendSnapshot(now time.Duration, conn *netcode.Conn) (sent bool) {
 	view.holders++
 	f.number, f.started, f.changes = f.number+1, true, view.changes
 	f.unacked = append(f.unacked, sentView{f.number, view})
-	l.inputs.report = timing{}
+	f.pace.sentAt, l.inputs.report = now, timing{}
 	if last || baseline.view == nil || len(v.message) > netcode.MaxUnreliable {
 		f.keyFrame = sentView{f.number, view}
 		conn.Transfer(v.message)

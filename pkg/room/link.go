@@ -78,7 +78,7 @@ func (l *link) Greet(greeting []byte) ([]byte, bool) {
 // Connected starts the new connection's snapshots from nothing.
 func (l *link) Connected() {
 	l.feed.forget(&l.room.views)
-	l.feed.number, l.inputs.newest = 0, 0
+	l.feed, l.inputs.newest = feed{}, 0
 }
 
 // Message takes a player's inputs.

@@ -22,7 +22,7 @@ const (
 	MaxEarlyMs = 30000
 
 	// compressFrom is the size below which edits never shrink enough to matter.
-	compressFrom = 512
+	compressFrom = 256
 	// maxElements leaves room in an array for later versions' additions.
 	maxElements = 64
 )
