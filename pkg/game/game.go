@@ -53,6 +53,11 @@ type Info struct {
 	SharedView bool
 	// JoinMidMatch lets a player take a vacant seat while a match runs.
 	JoinMidMatch bool
+	// TurnBased lets the room sleep. Players send commands and no inputs, steps
+	// serve only as the game's clock, and its matches must be a [Sleeper].
+	TurnBased bool
+	// Competitive ranks players by a rating, and not by their best score.
+	Competitive bool
 	// Options are the settings that a room's creator may choose.
 	Options []Option
 }
@@ -65,6 +70,9 @@ type Setup struct {
 	Options Options
 	// Seats has one element for each of the game's MaxSeats.
 	Seats []Presence
+	// Files holds the contents of each file that an option names, by the option's
+	// key. The match's save must hold whatever it needs of them.
+	Files map[string][]byte
 }
 
 // Presence says whether anybody is in a seat.
@@ -96,7 +104,7 @@ type Match interface {
 	// inputs has one element for each of the game's MaxSeats.
 	Step(inputs []Input, emit Emit)
 	// View adds to view, which arrives empty with its Step set, all that the
-	// seat may see now. It must not change the match.
+	// seat, or a [Spectator], may see now. It must not change the match.
 	View(seat int, view *View)
 	// Save appends the whole state to dst. Restoring it and stepping gives the
 	// same bytes as stepping straight through.
@@ -105,7 +113,21 @@ type Match interface {
 	Result() (result Result, ended bool)
 }
 
-// Everyone addresses an [Event] to all seats.
+// Sleeper is a [Match] of a turn-based game. Its room wakes only for a packet
+// or for the step that Wake names. It then runs the steps that have passed, with
+// neutral inputs, before it carries out any command.
+type Sleeper interface {
+	// Wake returns the next step that will change a view, send an event or end
+	// the match, if no command comes first, or 0 if none will.
+	Wake() uint32
+}
+
+// Spectator stands for a seat in a view for those who only watch. Replays
+// record it. A spectator may be in league with a player, so it must give away
+// nothing that is hidden from one.
+const Spectator = -1
+
+// Everyone addresses an [Event] to all seats, and to spectators.
 const Everyone = -1
 
 // Event is something that a player must not miss. Each arrives once and in
@@ -164,7 +186,7 @@ type SeatResult struct {
 type Sight struct {
 	// View is the newest view from the room.
 	View *View
-	// Seat is the player's own seat.
+	// Seat is the player's own seat, or Spectator.
 	Seat int
 	// Pending holds the player's own inputs that the view does not reflect
 	// yet: Pending[0] is for step View.Step+1, and so on.
@@ -179,6 +201,7 @@ func (s Sight) Step() uint32 {
 // Bot is a computer player.
 type Bot interface {
 	// Play is called once a step. It returns the input for step sight.Step()+1
-	// and a command, or "" for none. It must not keep sight's memory.
+	// and a command, or "" for none. After a command in a turn-based game it is
+	// not called again until that is answered. It must not keep sight's memory.
 	Play(sight Sight) (input Input, command string)
 }

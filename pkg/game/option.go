@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// MaxFileSize is the largest file that an option may name, in bytes.
+const MaxFileSize = 256 << 10
+
 // Option declares one setting of a game: a choice among words if Choices is
 // set, and otherwise a whole number from Min to Max.
 type Option struct {
@@ -19,6 +22,17 @@ type Option struct {
 	Default  string
 	Choices  []string
 	Min, Max int
+	// Folder, if set, lets the value also be the name of a file in the hub's
+	// folder of that name, such as "stages". The file arrives in [Setup.Files].
+	// The game must be a [FileChecker], and Choices must hold the default.
+	Folder string
+}
+
+// FileChecker is a [Game] with an option that may name a file.
+type FileChecker interface {
+	// CheckFile refuses a file that Start could not use, with an error that gives
+	// its name, the line and the cause.
+	CheckFile(key, name string, data []byte) error
 }
 
 // Options maps option keys to their values.

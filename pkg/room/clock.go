@@ -8,7 +8,7 @@ const maxCatchUp = 15
 
 // clock says when each step of a running match is due.
 type clock struct {
-	rate    time.Duration // steps a second
+	rate    int64 // steps a second
 	running bool
 	match   uint32
 	// origin is when step 0 was due, had there been no pause.
@@ -23,12 +23,12 @@ func (c *clock) start(now time.Duration, match, step uint32) {
 
 // timeOf returns when a step is due, rounded up so that stepAt agrees.
 func (c *clock) timeOf(step uint32) time.Duration {
-	return c.origin + (time.Duration(step)*time.Second+c.rate-1)/c.rate
+	return c.origin + time.Duration((int64(step)*int64(time.Second)+c.rate-1)/c.rate)
 }
 
 // stepAt returns the last step that is due by now.
 func (c *clock) stepAt(now time.Duration) int64 {
-	return int64((now - c.origin) * c.rate / time.Second)
+	return int64(now-c.origin) * c.rate / int64(time.Second)
 }
 
 const (

@@ -92,7 +92,7 @@ func New(cfg Config, host Host, now time.Duration) (*Room, error) {
 func newRoom(s *state, host Host, random io.Reader, now time.Duration) *Room {
 	r := &Room{host: host, random: random, state: s, links: make([]*link, len(s.Members)), tickedAt: now, awakeSince: now}
 	r.views.current = make([]*sharedView, len(s.Members))
-	r.clock.rate = time.Duration(s.info.StepRate)
+	r.clock.rate = int64(s.info.StepRate)
 	r.syncLinks(now)
 	return r
 }

@@ -132,7 +132,7 @@ func TestFrames(t *testing.T) {
 	if _, err := ReadFrame(bytes.NewReader(whole), 4); !errors.Is(err, ErrFrameTooLarge) {
 		t.Errorf("past the limit: %v", err)
 	}
-	for cut := range len(whole) {
+	for cut := range whole {
 		want := io.ErrUnexpectedEOF
 		if cut == 0 {
 			want = io.EOF

@@ -45,9 +45,9 @@ type accuracy struct {
 
 func (a *accuracy) measure(s *scene, d time.Duration) {
 	s.Run(2 * time.Second) // the clock settles
-	first, firstAt := s.Room.Status().Step, time.Duration(0)
-	s.await("a tick", func() bool { return s.Room.Status().Step > first })
-	first, firstAt = s.Room.Status().Step, s.Now
+	before := s.Room.Status().Step
+	s.await("a tick", func() bool { return s.Room.Status().Step > before })
+	first, firstAt := s.Room.Status().Step, s.Now
 	var screens []*screen
 	for _, p := range s.Players {
 		own := watch(s.World, p)
