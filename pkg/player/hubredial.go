@@ -177,7 +177,10 @@ func hubGames(list lobby.Games) []game.Info {
 			MinSeats: g.MinSeats, MaxSeats: g.MaxSeats, JoinMidMatch: g.JoinMidMatch,
 		}
 		for _, option := range g.Options {
-			infos[i].Options = append(infos[i].Options, game.Option(option))
+			infos[i].Options = append(infos[i].Options, game.Option{
+				Key: option.Key, Label: option.Label, Help: option.Help, Default: option.Default,
+				Choices: option.Choices, Min: option.Min, Max: option.Max,
+			})
 		}
 	}
 	return infos

@@ -157,7 +157,10 @@ func (s *session) games(ctx context.Context, _ none) (any, *proto.Error) {
 			MinSeats: info.MinSeats, MaxSeats: info.MaxSeats, JoinMidMatch: info.JoinMidMatch,
 		}
 		for _, option := range info.Options {
-			described.Options = append(described.Options, proto.Option(option))
+			described.Options = append(described.Options, proto.Option{
+				Key: option.Key, Label: option.Label, Help: option.Help, Default: option.Default,
+				Choices: option.Choices, Min: option.Min, Max: option.Max,
+			})
 		}
 		if err := described.Validate(); err != nil {
 			s.log().Error("a game cannot be listed", "game", info.Name, "error", err)
