@@ -22,7 +22,8 @@ import (
 )
 
 func (h *hub) get(route string) (status int, body string) {
-	response := must(http.Get("http://" + h.status().MetricsListen + route))
+	response, err := http.Get("http://" + h.status().MetricsListen + route)
+	check(h.T, err)
 	defer response.Body.Close()
 	return response.StatusCode, string(must(io.ReadAll(response.Body)))
 }
@@ -154,7 +155,7 @@ func TestReload(t *testing.T) {
 	h.start()
 	lists("1a 2b ")
 
-	h.configure("max_connections = 1\nlog_levle = 'debug'\n")
+	h.configure("max_connections = 1\nlog_lvl = 'debug'\n")
 	h.signal(syscall.SIGHUP)
 	eventually(t, "status has the problem", func() bool { return !h.status().Healthy })
 	contains(t, h.log(), "old settings stay", "hubd.toml, line 2", "log_level")
