@@ -73,7 +73,7 @@ func (h histogram) add(d time.Duration) {
 	for d > 1000*grain {
 		grain *= 10
 	}
-	h[(max(d, 0) + grain - 1).Truncate(grain)]++
+	h[(max(d, 0)+grain-1).Truncate(grain)]++
 }
 
 func (h histogram) merge(other histogram) {
