@@ -146,7 +146,7 @@ func (p *programs) check(ctx context.Context, path string) *build {
 	}
 	if err == nil {
 		// The verdict is shared, so one caller's haste must not spoil it.
-		b.games, err = describe(context.WithoutCancel(ctx), b.copy)
+		b.games, err = describe(context.WithoutCancel(ctx), b.copy, p.dir)
 	}
 	if err != nil {
 		b.err = fmt.Errorf("the room program %s %w", path, err)
@@ -235,11 +235,36 @@ func (p *programs) sweep() {
 	}
 }
 
-// describe runs a program just long enough to ask for its games.
-func describe(ctx context.Context, program string) ([]game.Info, error) {
-	p, l, err := fork(program, filepath.Dir(program))
+// Describe lists one room program's games, with no [Supervisor]. It needs a
+// writable temporary directory.
+func Describe(ctx context.Context, program string) ([]game.Info, error) {
+	program, err := filepath.Abs(program)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "sortie")
+	if err != nil {
+		// A hardened service can write little else.
+		if dir, err = os.MkdirTemp(spareTempDir, "sortie"); err != nil {
+			return nil, fmt.Errorf("make a directory in which to run %s: %w", program, err)
+		}
+	}
+	defer os.RemoveAll(dir)
+	var games []game.Info
+	if _, err = executableVersion(program); err == nil {
+		games, err = describe(ctx, program, dir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the room program %s %w", program, err)
+	}
+	return games, nil
+}
+
+// describe runs a program in dir just long enough to ask for its games.
+func describe(ctx context.Context, program, dir string) ([]game.Info, error) {
+	p, l, err := fork(program, dir)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, fmt.Errorf("%w (is the data directory on a file system mounted noexec?)", err)
+		return nil, fmt.Errorf("%w (is that file system mounted noexec?)", err)
 	} else if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,11 @@
+// Roomd hosts one room of any of Sortie's games. A hub starts one for each room.
+package main
+
+import (
+	"github.com/sortie/sortie/pkg/games/shooter"
+	"github.com/sortie/sortie/roomd/host"
+)
+
+func main() {
+	host.Main(shooter.Game{})
+}

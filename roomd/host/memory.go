@@ -1,0 +1,53 @@
+package host
+
+import (
+	"bytes"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"sync/atomic"
+)
+
+// memoryGuard holds the process to its limit of resident memory. It looks after
+// each garbage collection, so it costs a steady room nothing, and catches a leak
+// inside one endless step, with or without a hub.
+type memoryGuard struct {
+	limit    atomic.Int64
+	statm    *os.File
+	exceeded func(resident, limit int64)
+}
+
+func (g *memoryGuard) start(exceeded func(resident, limit int64)) {
+	g.exceeded = exceeded
+	g.statm, _ = os.Open("/proc/self/statm") // Without it, check reads nothing.
+	g.checkAfterCollection()
+}
+
+func (g *memoryGuard) checkAfterCollection() {
+	// The bait holds a pointer, so it is not batched with other small objects.
+	runtime.AddCleanup(new(*byte), func(g *memoryGuard) {
+		g.check()
+		g.checkAfterCollection()
+	}, g)
+}
+
+// setLimit takes zero for no limit.
+func (g *memoryGuard) setLimit(limit int64) {
+	g.limit.Store(limit)
+	if limit > 0 {
+		// Garbage is collected before it can count against the room.
+		debug.SetMemoryLimit(limit / 4 * 3)
+	}
+}
+
+func (g *memoryGuard) check() {
+	var line [128]byte
+	n, _ := g.statm.ReadAt(line[:], 0)
+	_, rest, _ := bytes.Cut(line[:n], []byte(" "))
+	field, _, _ := bytes.Cut(rest, []byte(" "))
+	pages, _ := strconv.ParseInt(string(field), 10, 64)
+	if resident, limit := pages*int64(os.Getpagesize()), g.limit.Load(); limit > 0 && resident > limit {
+		g.exceeded(resident, limit)
+	}
+}

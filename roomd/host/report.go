@@ -1,0 +1,140 @@
+package host
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/sortie/sortie/pkg/cli"
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/room"
+	"github.com/sortie/sortie/protocol/control"
+	"github.com/sortie/sortie/protocol/play"
+)
+
+// A heartbeat rides on the first tick after beatInterval, and gets a tick of its
+// own only beatSlack later.
+const (
+	beatInterval = 900 * time.Millisecond
+	beatSlack    = 100 * time.Millisecond
+)
+
+// watcher is a hub that follows the room. One that does not read misses
+// statuses, and never holds the room up.
+type watcher struct {
+	ctx    context.Context
+	latest chan *control.Status
+}
+
+// reporter is what the runner keeps in order to tell the hub and the log.
+type reporter struct {
+	watchers          []*watcher
+	beatAt, watchedAt time.Duration
+	serial            uint64
+	// told is the engine's status when news was last sent.
+	told room.Status
+	news news
+	// stepped is set once this process has run a step. The hub waits for that
+	// before it trusts a restored room.
+	stepped bool
+
+	// The ticks since the last heartbeat, and the figures from before it.
+	ticks, tickSum, tickPeak time.Duration
+	tickMean, tickMax        time.Duration
+}
+
+// news is what the hub must hear of at once when it changes.
+type news struct {
+	revision, resultsWritten uint64
+	refused                  int
+	diskFailed               bool
+}
+
+func (p *reporter) timeTick(took time.Duration) {
+	p.ticks, p.tickSum, p.tickPeak = p.ticks+1, p.tickSum+took, max(p.tickPeak, took)
+}
+
+func (r *runner) reportIfDue(now time.Duration) {
+	written, refused := r.dir.Results()
+	latest := news{revision: r.engine.Revision(), resultsWritten: written, refused: len(refused), diskFailed: r.dir.Err() != nil}
+	beat := now >= r.beatAt
+	firstStep := !r.stepped && r.told.Phase == play.Playing && r.engine.Status().Step != r.told.Step
+	if !beat && !firstStep && latest == r.news {
+		return
+	}
+	if beat {
+		r.beatAt = now + beatInterval
+		r.tickMean, r.tickMax = r.tickSum/r.ticks, r.tickPeak
+		r.ticks, r.tickSum, r.tickPeak = 0, 0, 0
+		r.output.rotateIfFull()
+		r.memory.check()
+	}
+	if latest.diskFailed && !r.news.diskFailed {
+		r.log.Error("cannot write to disk, and playing on unprotected", "why", r.dir.Err())
+	} else if !latest.diskFailed && r.news.diskFailed {
+		r.log.Info("writing to disk again")
+	}
+	status := r.engine.Status()
+	r.logChanges(r.told, status)
+	r.seated(now, len(status.Seats))
+	r.told, r.news, r.stepped = status, latest, r.stepped || firstStep
+
+	r.watchers = slices.DeleteFunc(r.watchers, func(w *watcher) bool { return w.ctx.Err() != nil })
+	for _, w := range r.watchers {
+		select {
+		case <-w.latest:
+		default:
+		}
+		w.latest <- r.statusMessage(status)
+		r.watchedAt = now
+	}
+}
+
+func (r *runner) logChanges(before, after room.Status) {
+	for _, old := range before.Seats {
+		if !slices.ContainsFunc(after.Seats, func(s room.SeatStatus) bool { return s.ID == old.ID }) {
+			r.logSeat("seat freed", old)
+		}
+	}
+	for _, seat := range after.Seats {
+		i := slices.IndexFunc(before.Seats, func(s room.SeatStatus) bool { return s.ID == seat.ID })
+		switch {
+		case i < 0:
+			r.logSeat("player seated", seat)
+		case before.Seats[i].Presence == seat.Presence:
+		case seat.Presence == game.Present:
+			r.logSeat("player connected", seat)
+		default:
+			r.logSeat("player away", seat)
+		}
+	}
+	if before.Phase != after.Phase {
+		r.log.Info("phase changed", "phase", string(after.Phase), "step", after.Step)
+	}
+}
+
+func (r *runner) logSeat(what string, seat room.SeatStatus) {
+	r.log.Info(what, "seat", seat.Seat, "player", seat.Name, "player_id", seat.ID)
+}
+
+// report returns the status as it is now.
+func (r *runner) report() *control.Status { return r.statusMessage(r.engine.Status()) }
+
+func (r *runner) statusMessage(status room.Status) *control.Status {
+	r.serial++
+	m := &control.Status{
+		Serial: r.serial, Revision: r.engine.Revision(), Version: cli.Version(),
+		Phase: string(status.Phase), Paused: status.Paused, Step: status.Step, MaxSeats: int64(status.MaxSeats),
+		PacketsIn: status.PacketsIn, PacketsOut: status.PacketsOut, BytesIn: status.BytesIn, BytesOut: status.BytesOut,
+		TickMeanNs: int64(r.tickMean), TickMaxNs: int64(r.tickMax),
+		Drops: dropsMessage(status.Drops, r.socket.Overflowed, r.socket.Unsent),
+	}
+	for _, seat := range status.Seats {
+		m.Seats = append(m.Seats, seatMessage(seat))
+	}
+	if err := r.dir.Err(); err != nil {
+		m.DiskError = err.Error()
+	}
+	m.ResultsWritten, m.UnwrittenResults = r.dir.Results()
+	return m
+}

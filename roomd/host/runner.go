@@ -1,0 +1,135 @@
+package host
+
+import (
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/netcode"
+	"github.com/sortie/sortie/pkg/room"
+	"github.com/sortie/sortie/roomd/internal/roomdir"
+	"github.com/sortie/sortie/roomd/internal/udp"
+)
+
+const (
+	// maxDrain bounds the datagrams read before a tick, so a flood cannot keep
+	// the room from stepping.
+	maxDrain = 512
+	// A drain of floodDrain datagrams is more than players send. The room then
+	// drains every floodInterval, so that theirs are not crowded out.
+	floodDrain    = 128
+	floodInterval = 5 * time.Millisecond
+
+	checkpointInterval = 4 * time.Second
+	// firstCheckpoint is soon, so that crashes in a row do not lengthen the
+	// replay, but after the second in which a hub may go back to the old build.
+	firstCheckpoint = 2 * time.Second
+	// saveRetry is the time between attempts on a disk that has failed.
+	saveRetry = time.Second
+)
+
+// runner is the room's one goroutine, and the engine's [room.Host].
+type runner struct {
+	games  []game.Game
+	epoch  time.Time
+	output *output
+	log    *slog.Logger
+	memory memoryGuard
+	dir    *roomdir.Dir
+	socket *udp.Socket
+	engine *room.Room
+
+	permanent bool
+	// savedAt is when the last save began, and saveAt when the next is due.
+	savedAt, saveAt time.Duration
+	reporter
+	vacancy
+	// ended is set once the exit is recorded.
+	ended bool
+}
+
+func newRunner(games []game.Game) *runner {
+	return &runner{games: games, epoch: time.Now(), output: newOutput()}
+}
+
+func (r *runner) now() time.Duration { return time.Since(r.epoch) }
+
+func (r *runner) Journal(record []byte) { r.dir.Append(record) }
+
+func (r *runner) Send(to netcode.Path, datagram []byte) { r.socket.Send(to, datagram) }
+
+func (r *runner) Finished(result room.Result) {
+	r.log.Info("match finished", "match", result.MatchID, "steps", result.Steps)
+	r.dir.AddResult(resultMessage(result, time.Now()))
+}
+
+// run ticks until the process should exit.
+func (r *runner) run(calls <-chan func(*runner), terminate <-chan os.Signal) {
+	start := r.now()
+	r.saveAt, r.watchedAt = start+firstCheckpoint, start
+	r.begin(start)
+	timer := time.NewTimer(0)
+	for {
+		at, listen := r.tick()
+		if r.ended {
+			return
+		}
+		var readable <-chan struct{}
+		if listen {
+			readable = r.socket.Readable()
+		}
+		timer.Reset(at - r.now())
+		select {
+		case <-timer.C:
+		case <-readable:
+		case call := <-calls:
+			call(r)
+		case outcome := <-r.dir.Saved():
+			r.dir.Finish(outcome)
+		case <-terminate:
+			r.stop("it got SIGTERM")
+		}
+		if r.ended {
+			return
+		}
+	}
+}
+
+// tick reads, steps and sends, and returns when to do so again, and whether a
+// datagram should bring that forward. In steady play it allocates nothing.
+func (r *runner) tick() (at time.Duration, listen bool) {
+	began := r.now()
+	drained := r.socket.Drain(maxDrain, r.engine)
+	r.engine.Tick(r.now())
+	r.socket.Flush()
+	now := r.now()
+
+	r.timeTick(now - began)
+	r.saveIfDue(now)
+	r.reportIfDue(now)
+	r.endIfVacant(now)
+
+	at, listen = r.engine.Next()
+	at = min(at, r.beatAt+beatSlack)
+	if drained >= floodDrain {
+		return min(at, now+floodInterval), false
+	}
+	return at, listen
+}
+
+func (r *runner) saveIfDue(now time.Duration) {
+	if !r.dir.NeedsSave() {
+		return
+	}
+	due := now >= r.saveAt
+	if r.dir.Err() != nil {
+		due = now >= r.savedAt+saveRetry
+	} else if r.dir.HasResults() {
+		due = true
+	}
+	if due {
+		r.savedAt, r.saveAt = now, now+checkpointInterval
+		r.dir.BeginSave(r.engine.Checkpoint())
+	}
+}
