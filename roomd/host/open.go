@@ -124,5 +124,6 @@ func (r *runner) restore(request *control.OpenRequest) (engine *room.Room, err e
 	if err != nil {
 		return nil, status.Error(codes.DataLoss, err.Error())
 	}
+	r.saveFrom = r.now() + firstCheckpoint
 	return engine, nil
 }

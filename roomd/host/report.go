@@ -76,6 +76,9 @@ func (r *runner) reportIfDue(now time.Duration) {
 	}
 	status := r.engine.Status()
 	r.logChanges(r.told, status)
+	if status.Phase != r.told.Phase || len(status.Seats) != len(r.told.Seats) {
+		r.saveSoon(now)
+	}
 	r.seated(now, len(status.Seats))
 	r.told, r.news, r.stepped = status, latest, r.stepped || firstStep
 

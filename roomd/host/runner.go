@@ -22,9 +22,13 @@ const (
 	floodInterval = 5 * time.Millisecond
 
 	checkpointInterval = 4 * time.Second
-	// firstCheckpoint is soon, so that crashes in a row do not lengthen the
-	// replay, but after the second in which a hub may go back to the old build.
+	// A restored room's first checkpoint is soon, so that crashes in a row do not
+	// lengthen the replay, but after the second in which a hub may go back to
+	// the old build and its checkpoint.
 	firstCheckpoint = 2 * time.Second
+	// A change of seats or phase brings the checkpoint forward, so that losing
+	// the journal costs some play, and not a seat or a whole match.
+	changeCheckpoint = 200 * time.Millisecond
 	// saveRetry is the time between attempts on a disk that has failed.
 	saveRetry = time.Second
 )
@@ -41,8 +45,9 @@ type runner struct {
 	engine *room.Room
 
 	permanent bool
-	// savedAt is when the last save began, and saveAt when the next is due.
-	savedAt, saveAt time.Duration
+	// savedAt is when the last save began, and saveAt when the next is due, which
+	// is never before saveFrom.
+	savedAt, saveAt, saveFrom time.Duration
 	reporter
 	vacancy
 	// ended is set once the exit is recorded.
@@ -67,7 +72,7 @@ func (r *runner) Finished(result room.Result) {
 // run ticks until the process should exit.
 func (r *runner) run(calls <-chan func(*runner), terminate <-chan os.Signal) {
 	start := r.now()
-	r.saveAt, r.watchedAt = start+firstCheckpoint, start
+	r.saveAt, r.watchedAt = max(r.saveFrom, start+changeCheckpoint), start
 	r.begin(start)
 	timer := time.NewTimer(0)
 	for {
@@ -106,16 +111,25 @@ func (r *runner) tick() (at time.Duration, listen bool) {
 	now := r.now()
 
 	r.timeTick(now - began)
-	r.saveIfDue(now)
 	r.reportIfDue(now)
+	r.saveIfDue(now)
 	r.endIfVacant(now)
 
 	at, listen = r.engine.Next()
 	at = min(at, r.beatAt+beatSlack)
+	if r.saveAt > now && r.dir.NeedsSave() && listen {
+		at = min(at, r.saveAt)
+	}
 	if drained >= floodDrain {
 		return min(at, now+floodInterval), false
 	}
 	return at, listen
+}
+
+func (r *runner) saveSoon(now time.Duration) {
+	if soon := max(r.saveFrom, now+changeCheckpoint); soon < r.saveAt || r.saveAt <= now {
+		r.saveAt = soon
+	}
 }
 
 func (r *runner) saveIfDue(now time.Duration) {

@@ -104,6 +104,7 @@ func (s *service) Admit(ctx context.Context, player *control.Player) (*control.A
 		case err != nil:
 			return nil, status.Error(codes.InvalidArgument, err.Error())
 		}
+		r.saveSoon(r.now()) // The key is new, even if the seat is not.
 		return &control.Admission{Seat: int64(admission.Seat), Link: int64(admission.Link), Key: admission.Key[:], Status: r.report()}, nil
 	})
 }

@@ -42,7 +42,7 @@ var transitions = map[state]struct {
 	adopting:   {(*owner).adopt, []state{running, exited, waiting}},
 	running:    {(*owner).watch, []state{exited, killing, leaving}},
 	exited:     {(*owner).decide, []state{restoring, waiting, killing, abandoning, discarding}},
-	restoring:  {(*owner).restore, []state{running, exited, waiting, adopting, killing}},
+	restoring:  {(*owner).restore, []state{running, exited, waiting, adopting, killing, abandoning}},
 	waiting:    {(*owner).wait, []state{restoring, killing, abandoning, leaving}},
 	killing:    {(*owner).kill, []state{discarding}},
 	abandoning: {(*owner).abandon, []state{gone}},

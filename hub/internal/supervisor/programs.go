@@ -235,36 +235,11 @@ func (p *programs) sweep() {
 	}
 }
 
-// Describe lists one room program's games, with no [Supervisor]. It needs a
-// writable temporary directory.
-func Describe(ctx context.Context, program string) ([]game.Info, error) {
-	program, err := filepath.Abs(program)
-	if err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp("", "sortie")
-	if err != nil {
-		// A hardened service can write little else.
-		if dir, err = os.MkdirTemp(spareTempDir, "sortie"); err != nil {
-			return nil, fmt.Errorf("make a directory in which to run %s: %w", program, err)
-		}
-	}
-	defer os.RemoveAll(dir)
-	var games []game.Info
-	if _, err = executableVersion(program); err == nil {
-		games, err = describe(ctx, program, dir)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the room program %s %w", program, err)
-	}
-	return games, nil
-}
-
 // describe runs a program in dir just long enough to ask for its games.
 func describe(ctx context.Context, program, dir string) ([]game.Info, error) {
 	p, l, err := fork(program, dir)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, fmt.Errorf("%w (is that file system mounted noexec?)", err)
+		return nil, fmt.Errorf("%w (is the data directory on a file system mounted noexec?)", err)
 	} else if err != nil {
 		return nil, err
 	}

@@ -92,6 +92,7 @@ func (o *owner) disconnect() {
 // restore is the state in which a new process takes over the room's files.
 func (o *owner) restore() state {
 	o.unproven = true
+	seats := o.snapshot().Seats
 	if err := o.fork(); err != nil {
 		return o.forkFailed(err)
 	}
@@ -101,6 +102,10 @@ func (o *owner) restore() state {
 		err = o.open(o.start)
 	}
 	switch {
+	case err == nil && o.start == control.Start_START_CHECKPOINT_ONLY && len(seats) > 0 && len(o.snapshot().Seats) == 0:
+		// The checkpoint is from before anybody came, so nothing was saved.
+		o.change(func() { o.link, o.room.Seats = nil, seats })
+		return abandoning
 	case err == nil:
 		o.log().Info("room restored", "pid", o.process.pid, "from", o.start.String(), "step", o.snapshot().Step)
 		o.upgrade.played, o.setbacks = o.upgrade.onTrial, 0
