@@ -72,7 +72,7 @@ func (e *ClosedError) Error() string { return e.Reason.String() }
 type Room struct {
 	transport transport
 	observer  Observer
-	epoch     time.Time
+	clock     *stopwatch
 	changed   chan struct{}
 	// seated closes at the first roster, done at the end, and stopped once the
 	// goroutine has gone.
@@ -100,12 +100,12 @@ func Connect(ctx context.Context, ticket Ticket, options RoomOptions) (*Room, er
 	if err != nil {
 		return nil, fmt.Errorf("reach the room at %s: %w", ticket.Addr, err)
 	}
-	return connect(ctx, socket, ticket, options)
+	return connect(ctx, socket, newStopwatch(), ticket, options)
 }
 
-func connect(ctx context.Context, t transport, ticket Ticket, options RoomOptions) (*Room, error) {
+func connect(ctx context.Context, t transport, clock *stopwatch, ticket Ticket, options RoomOptions) (*Room, error) {
 	r := &Room{
-		transport: t, observer: options.Observer, epoch: time.Now(), changed: make(chan struct{}, 1),
+		transport: t, observer: options.Observer, clock: clock, changed: make(chan struct{}, 1),
 		seated: make(chan struct{}), done: make(chan struct{}), stopped: make(chan struct{}),
 		waiting: make(map[uint64]chan error),
 	}
@@ -126,7 +126,7 @@ func connect(ctx context.Context, t transport, ticket Ticket, options RoomOption
 	}
 }
 
-func (r *Room) now() time.Duration { return time.Since(r.epoch) }
+func (r *Room) now() time.Duration { return r.clock.elapsed() }
 
 // run is the room's goroutine. The transport's deadline is its only timer.
 func (r *Room) run(addr string) {
@@ -171,7 +171,7 @@ func (r *Room) flush(now time.Duration) {
 			}
 		}
 	}
-	r.transport.setDeadline(r.epoch.Add(deadline))
+	r.transport.setDeadline(time.Now().Add(deadline - r.now()))
 }
 
 func (r *Room) write(_ time.Duration, datagram []byte) { r.transport.write(datagram) }
@@ -190,7 +190,7 @@ func (r *Room) watch(now time.Duration, addr string) {
 		r.end(fmt.Errorf("the room at %s has not answered for %.0f minutes", addr, roomPatience.Minutes()))
 	case roster != nil:
 		noticeable := noticeOutsideMatch
-		if roster.Phase == play.Playing {
+		if roster.Phase == play.Playing && !roster.TurnBased {
 			noticeable = noticeInMatch
 		}
 		if reconnecting := silence > noticeable; reconnecting != r.reconnecting {

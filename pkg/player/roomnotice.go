@@ -80,10 +80,7 @@ func (h *roomHandler) Reliable(message play.Reliable) {
 			h.notify(Notice{Kind: kind, Name: m.Name, Text: m.Text})
 		}
 	case *play.Event:
-		event := game.Event{Kind: uint8(m.Type), Text: m.Text}
-		for _, arg := range m.Args {
-			event.Args = append(event.Args, int32(arg))
-		}
+		event := game.Event{Kind: uint8(m.Type), Args: m.Args32(), Text: m.Text}
 		h.notify(Notice{Kind: NoticeEvent, Serial: m.Serial, Event: event})
 	}
 }

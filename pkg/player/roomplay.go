@@ -14,6 +14,7 @@ type Frame struct {
 	// for the step in progress.
 	game.Sight
 	// Fraction is how much of that step has passed: draw at Step()-1+Fraction.
+	// A turn-based match has no pending inputs, and Fraction grows past 1 instead.
 	Fraction float64
 	// Match changes with each new match.
 	Match int
@@ -62,6 +63,11 @@ func (r *Room) Stop(ctx context.Context) error {
 // Kick frees another player's seat. It is for the owner.
 func (r *Room) Kick(ctx context.Context, seat int) error {
 	return r.request(ctx, play.Request{Action: play.ActionKick, Seat: int64(seat)})
+}
+
+// AddBot has the room play a free seat. It is for the owner, who can Kick the bot.
+func (r *Room) AddBot(ctx context.Context) error {
+	return r.request(ctx, play.Request{Action: play.ActionAddBot})
 }
 
 // Say sends a line of chat to everyone in the room.

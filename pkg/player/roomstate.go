@@ -13,11 +13,14 @@ type RoomState struct {
 	Game    string
 	Options game.Options
 	Phase   play.Phase
-	// Seat is the player's own.
+	// StartsIn is the whole seconds left of a countdown to the next match, or 0.
+	StartsIn time.Duration
+	// Seat is the player's own, or game.Spectator.
 	Seat               int
 	MinSeats, MaxSeats int
 	// Seats lists those that are taken.
-	Seats []SeatState
+	Seats      []SeatState
+	Spectators int
 	// Match counts the matches started, and Result is that of the last to end.
 	Match  int
 	Result *Result
@@ -27,10 +30,10 @@ type RoomState struct {
 
 // SeatState is a taken seat.
 type SeatState struct {
-	Seat         int
-	Name         string
-	Ready, Owner bool
-	Presence     game.Presence
+	Seat              int
+	Name              string
+	Ready, Owner, Bot bool
+	Presence          game.Presence
 	// Latency is that player's round trip to the room, refreshed each second.
 	Latency time.Duration
 }
@@ -65,9 +68,10 @@ func (r *Room) State() RoomState {
 		Game: roster.Game, Options: maps.Clone(roster.Options), Phase: roster.Phase, Seat: int(roster.Seat),
 		MinSeats: int(roster.MinSeats), MaxSeats: int(roster.MaxSeats), Match: int(roster.Match),
 		Result: resultOf(roster.Result), Reconnecting: r.reconnecting,
+		StartsIn: time.Duration(roster.StartsIn) * time.Second, Spectators: int(roster.Spectators),
 	}
 	for _, seat := range roster.Seats {
-		taken := SeatState{Seat: int(seat.Seat), Name: seat.Name, Ready: seat.Ready, Owner: seat.Owner, Presence: game.Absent}
+		taken := SeatState{Seat: int(seat.Seat), Name: seat.Name, Ready: seat.Ready, Owner: seat.Owner, Bot: seat.Bot, Presence: game.Absent}
 		if seat.Present {
 			taken.Presence = game.Present
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"maps"
 	"net"
 	"time"
 
@@ -15,14 +16,25 @@ import (
 // soloQueue is how many datagrams may wait each way, as in a socket's buffer.
 const soloQueue = 256
 
-// Solo returns the only seat of a room that runs inside this process, with no
-// hub and no socket. Start begins its match, as in any room.
-func Solo(g game.Game, name string, options game.Options) (*Room, error) {
+// File is a file for an option that takes one, such as a stage.
+type File struct {
+	Key, Name string
+	Data      []byte
+}
+
+// Solo returns a seat in a room that runs inside this process, with no hub and
+// no socket. AddBot gives it opponents and Start begins its match, as in any room.
+func Solo(g game.Game, name string, options game.Options, files ...File) (*Room, error) {
+	cfg := room.Config{ID: "solo", Game: g, Options: game.Options{}, Files: map[string][]byte{}, Rand: rand.Reader}
+	maps.Copy(cfg.Options, options)
+	for _, file := range files {
+		cfg.Options[file.Key], cfg.Files[file.Key] = file.Name, file.Data
+	}
 	solo := &soloRoom{
 		toRoom: make(chan []byte, soloQueue), toPlayer: make(chan []byte, soloQueue),
 		deadline: time.NewTimer(0), closed: make(chan struct{}), stopped: make(chan struct{}),
 	}
-	engine, err := room.New(room.Config{ID: "solo", Game: g, Options: options, Rand: rand.Reader}, solo, 0)
+	engine, err := room.New(cfg, solo, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -30,8 +42,16 @@ func Solo(g game.Game, name string, options game.Options) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	go solo.run(engine)
-	return connect(context.Background(), solo, Ticket{Addr: "this machine", Link: admission.Link, Key: admission.Key}, RoomOptions{})
+	clock := newStopwatch()
+	go solo.run(engine, clock)
+	return connect(context.Background(), solo, clock, Ticket{Addr: "this machine", Link: admission.Link, Key: admission.Key}, RoomOptions{})
+}
+
+// Pause stops or restarts time in a room from [Solo]. In any other it does nothing.
+func (r *Room) Pause(paused bool) {
+	if _, solo := r.transport.(*soloRoom); solo {
+		r.clock.stop(paused)
+	}
 }
 
 // soloRoom is the engine's host on one side, and the player's transport on the other.
@@ -41,20 +61,20 @@ type soloRoom struct {
 	closed, stopped  chan struct{}
 }
 
-func (s *soloRoom) run(engine *room.Room) {
+func (s *soloRoom) run(engine *room.Room, clock *stopwatch) {
 	defer close(s.stopped)
-	epoch, timer := time.Now(), time.NewTimer(0)
+	timer := time.NewTimer(0)
 	for {
 		select {
 		case datagram := <-s.toRoom:
-			engine.Receive(time.Since(epoch), netcode.Path{}, datagram)
+			engine.Receive(clock.elapsed(), netcode.Path{}, datagram)
 		case <-timer.C:
 		case <-s.closed:
 			return
 		}
-		engine.Tick(time.Since(epoch))
+		engine.Tick(clock.elapsed())
 		next, _ := engine.Next()
-		timer.Reset(next - time.Since(epoch))
+		timer.Reset(next - clock.elapsed())
 	}
 }
 

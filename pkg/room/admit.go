@@ -12,8 +12,12 @@ import (
 	"github.com/sortie/sortie/protocol/wire"
 )
 
-// maxPlayerID is the longest id of a player, in characters.
-const maxPlayerID = 128
+const (
+	// MaxSpectators is how many may watch one room.
+	MaxSpectators = 32
+	// maxPlayerID is the longest id of a player, in characters.
+	maxPlayerID = 128
+)
 
 // The reasons that Admit turns a player away.
 var (
@@ -31,44 +35,77 @@ type Player struct {
 
 // Admission is what a player needs to connect.
 type Admission struct {
+	// Seat is game.Spectator for one who watches.
 	Seat int
 	// Link is the number that their datagrams carry.
 	Link int
 	Key  netcode.Key
 }
 
-// Admit gives a player the first free seat. A player who has a seat keeps it,
-// under a fresh key that ends their old connection.
+// Admit gives a player the first free seat, or else a bot's. A player who has a
+// seat keeps it, under a fresh key that ends their old connection.
 func (r *Room) Admit(now time.Duration, player Player) (Admission, error) {
+	s := r.state
+	if seat := s.placeOf(player.ID); seat >= 0 && s.isSeat(seat) {
+		return r.admit(now, player, seat)
+	}
+	seat := slices.Index(s.seats(), nil)
+	if seat < 0 {
+		seat = slices.IndexFunc(s.seats(), isBot)
+	}
+	switch {
+	case seat < 0:
+		return Admission{}, ErrFull
+	case s.Playing && !s.info.JoinMidMatch:
+		return Admission{}, ErrPlaying
+	}
+	return r.admit(now, player, seat)
+}
+
+// Watch admits a spectator, who takes no seat, and gives up any that they had.
+func (r *Room) Watch(now time.Duration, player Player) (Admission, error) {
+	s := r.state
+	place := s.placeOf(player.ID)
+	if place < 0 || s.isSeat(place) {
+		place = len(s.Members)
+		if free := slices.Index(s.Members[s.info.MaxSeats:], nil); free >= 0 {
+			place = s.info.MaxSeats + free
+		}
+	}
+	if place >= s.info.MaxSeats+MaxSpectators {
+		return Admission{}, ErrFull
+	}
+	return r.admit(now, player, place)
+}
+
+func (r *Room) admit(now time.Duration, player Player, place int) (Admission, error) {
 	if err := cmp.Or(
 		wire.CheckText("the player's id", player.ID, maxPlayerID),
 		wire.CheckText("the player's name", player.Name, play.MaxName),
 	); err != nil {
 		return Admission{}, err
 	}
-	s := r.state
-	seat, free := s.seatOf(player.ID), slices.Index(s.Members, nil)
 	switch {
+	case player.ID == "":
+		return Admission{}, errors.New("the player has no id")
 	case r.closed != 0:
 		return Admission{}, ErrClosed
-	case seat >= 0:
-	case free < 0:
-		return Admission{}, ErrFull
-	case s.Playing && !s.info.JoinMidMatch:
-		return Admission{}, ErrPlaying
-	default:
-		seat = free
 	}
+	s := r.state
 	entry := admission{Player: player, Link: s.freeLink(), Timeline: r.newTimeline()}
 	r.randomBytes(entry.Key[:])
-	r.batch.add(op{kind: opAdmit, seat: seat, data: mustMarshal(entry)})
+	if old := s.placeOf(player.ID); old >= 0 && old != place {
+		r.batch.add(op{kind: opRemove, seat: old, number: uint64(play.ReasonReplaced)})
+	}
+	r.batch.add(op{kind: opAdmit, seat: place, data: mustMarshal(entry)})
 	r.commit(now)
-	return Admission{Seat: seat, Link: int(entry.Link), Key: entry.Key}, nil
+	return Admission{Seat: s.seatAt(place), Link: int(entry.Link), Key: entry.Key}, nil
 }
 
-// Remove frees a player's seat and tells them why. It reports whether they had one.
+// Remove puts a player or spectator out, and tells them why. It reports whether
+// they were here.
 func (r *Room) Remove(now time.Duration, playerID string, why play.Reason) bool {
-	seat := r.state.seatOf(playerID)
+	seat := r.state.placeOf(playerID)
 	if seat < 0 {
 		return false
 	}

@@ -17,6 +17,8 @@ const (
 	// maxQueuedPieces is how much may wait for one player before they lose their
 	// seat: at least 4,096 messages, and at most 4 MiB.
 	maxQueuedPieces = 4096
+	// maxStepsAtOnce is more than a sleeping room ever has to make up.
+	maxStepsAtOnce = 1 << 14
 )
 
 // apply carries out one record's operations. What it does depends on nothing
@@ -24,7 +26,7 @@ const (
 func (s *state) apply(ops []byte) error {
 	for len(ops) > 0 {
 		o, rest, ok := nextOp(ops)
-		if !ok || o.seat >= len(s.Members) {
+		if !ok || o.seat >= s.info.MaxSeats+MaxSpectators {
 			return fmt.Errorf("journal record %d holds an operation that this version does not know", s.Records)
 		}
 		if err := s.applyOp(o); err != nil {
@@ -45,12 +47,22 @@ func (s *state) apply(ops []byte) error {
 }
 
 func (s *state) applyOp(o op) error {
+	for o.seat >= len(s.Members) {
+		s.Members = append(s.Members, nil)
+	}
 	m := s.Members[o.seat]
 	switch {
 	case o.kind == opAdmit:
 		return s.admit(o.seat, o.data)
 	case o.kind == opSteps:
-		s.step(min(o.number, maxCatchUp))
+		s.step(min(o.number, maxStepsAtOnce))
+	case o.kind == opCountdown:
+		s.StartsIn = uint32(o.number)
+		s.rosterChanged()
+	case o.kind == opStart:
+		return s.startUnasked(o.data)
+	case o.kind == opStop && s.Playing:
+		s.stopMatch()
 	case m == nil: // an earlier operation of this record freed the seat
 	case o.kind == opRemove:
 		s.remove(o.seat, play.Reason(o.number))
@@ -76,7 +88,9 @@ func (s *state) admit(seat int, data []byte) error {
 	if err := wire.Unmarshal(data, &m.admission); err != nil {
 		return err
 	}
-	if old := s.Members[seat]; old != nil {
+	if old := s.Members[seat]; old != nil && old.Bot {
+		s.remove(seat, play.ReasonReplaced)
+	} else if old != nil {
 		s.setPresent(seat, false)
 		s.depart(old, play.ReasonReplaced)
 		m.Since, m.Arrived, m.Ready = old.Since, old.Arrived, old.Ready
@@ -96,15 +110,22 @@ func (s *state) depart(m *member, why play.Reason) {
 func (s *state) remove(seat int, why play.Reason) {
 	m := s.Members[seat]
 	s.Members[seat] = nil
-	s.depart(m, why)
+	if !m.Bot {
+		s.depart(m, why)
+	}
 	s.rosterChanged()
-	if !m.Arrived {
+	if !s.isSeat(seat) {
 		return
 	}
-	s.tellNotice(play.Notice{Topic: play.TopicLeft, Name: m.Player.Name}, nil)
-	s.reportPresence(seat)
+	if m.Arrived {
+		s.tellNotice(play.Notice{Topic: play.TopicLeft, Name: m.Player.Name}, nil)
+		s.reportPresence(seat)
+	}
 	if s.Playing && s.count(hasArrived) == 0 {
 		s.stopMatch()
+	}
+	if s.count(isPerson) == 0 { // bots do not keep a room
+		clear(s.seats())
 	}
 }
 
@@ -121,9 +142,10 @@ func (s *state) setPresent(seat int, present bool) {
 		topic = play.TopicJoined
 	}
 	m.Present, m.Arrived, m.AbsentFor, m.Input = present, true, 0, 0
-	s.rosterChanged()
-	s.tellNotice(play.Notice{Topic: topic, Name: m.Player.Name}, m)
-	s.reportPresence(seat)
+	if s.rosterChanged(); s.isSeat(seat) {
+		s.tellNotice(play.Notice{Topic: topic, Name: m.Player.Name}, m)
+		s.reportPresence(seat)
+	}
 }
 
 // wait counts time towards the end of an absent player's claim on their seat.

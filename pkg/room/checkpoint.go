@@ -57,8 +57,8 @@ func loadCheckpoint(checkpoint []byte, games []game.Game, finished func(Result))
 	if err := checkInfo(s.info); err != nil {
 		return nil, err
 	}
-	if len(s.Members) != s.info.MaxSeats || len(s.Entrants) != s.info.MaxSeats {
-		return nil, fmt.Errorf("it has %d seats, and this build's %s has %d", len(s.Members), s.Game, s.info.MaxSeats)
+	if len(s.Members) < s.info.MaxSeats || len(s.Entrants) != s.info.MaxSeats {
+		return nil, fmt.Errorf("it has %d seats, and this build's %s has %d", len(s.Entrants), s.Game, s.info.MaxSeats)
 	}
 	// A later build may have added an option, which the next match will need.
 	for _, option := range s.info.Options {

@@ -68,7 +68,7 @@ func (l *link) sendSnapshot(now time.Duration, conn *netcode.Conn) (sent bool) {
 		return false
 	}
 	// No later snapshot will make up for the view of a match that stands still.
-	last := !l.room.clock.running
+	last := !l.room.ticking()
 	if !last && !f.pace.allows(now, conn) {
 		return false
 	}

@@ -10,7 +10,7 @@ import (
 
 // A journal record is its body's length and CRC-32C, both big-endian and of 4
 // bytes, and the body: an 8-byte serial and operations. An operation is a byte
-// for its kind, one for its seat, a varint, and data behind a varint length.
+// for its kind, one for its place, a varint, and data behind a varint length.
 const (
 	recordHeadSize = 8
 	serialSize     = 8
@@ -22,15 +22,18 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 type opKind uint8
 
 const (
-	opAdmit    opKind = iota + 1 // data: an admission
-	opRemove                     // number: a play.Reason
-	opPresence                   // number: 1 if present
-	opWait                       // number: nanoseconds of absence
-	opTimeline                   // number: its id
-	opRelease                    // number: pieces that the player has committed
-	opRequest                    // number: where it ends in the stream; data: an acceptedRequest
-	opInput                      // number: the buttons
-	opSteps                      // number: how many
+	opAdmit     opKind = iota + 1 // data: an admission
+	opRemove                      // number: a play.Reason
+	opPresence                    // number: 1 if present
+	opWait                        // number: nanoseconds of absence
+	opTimeline                    // number: its id
+	opRelease                     // number: pieces that the player has committed
+	opRequest                     // number: where it ends in the stream; data: an acceptedRequest
+	opInput                       // number: the buttons
+	opSteps                       // number: how many
+	opCountdown                   // number: the seconds left, or 0
+	opStart                       // data: an acceptedRequest, for its match id and seed
+	opStop
 	opKinds
 )
 
@@ -72,6 +75,7 @@ func (r *Room) commit(now time.Duration) {
 		panic(err) // the room wrote this record itself
 	}
 	r.syncLinks(now)
+	r.record()
 }
 
 // nextRecord splits the first record off a journal, unless it is torn or damaged.

@@ -1,8 +1,7 @@
 package room
 
 import (
-	"encoding/binary"
-	"encoding/hex"
+	"cmp"
 	"time"
 
 	"github.com/sortie/sortie/pkg/netcode"
@@ -39,22 +38,27 @@ type link struct {
 	latencyAt    time.Duration
 }
 
-// syncLinks gives each member a link, and says goodbye on those that have none.
+// syncLinks gives each person a link and each bot a pilot, and says goodbye on
+// the links of those who have gone.
 func (r *Room) syncLinks(now time.Duration) {
 	for seat, m := range r.state.Members {
+		if seat == len(r.links) {
+			r.links = append(r.links, nil)
+		}
 		l := r.links[seat]
 		if l != nil && l.member != m {
 			gone, _ := r.state.departure(l.member.Link)
-			l.peer.Close(now, uint8(gone.Reason))
+			l.peer.Close(now, uint8(cmp.Or(gone.Reason, play.ReasonClosed)))
 			l.feed.forget(&r.views)
 			l = nil
 		}
-		if l == nil && m != nil {
+		if l == nil && m != nil && !m.Bot {
 			l = &link{room: r, seat: seat, member: m, countedUntil: now}
 			l.peer = netcode.NewPeer(m.Link, m.Key, &m.Stream, r.random, l)
 		}
 		r.links[seat] = l
 	}
+	r.syncPilots()
 }
 
 // Greet starts a new timeline for a player who has seen more than the room
@@ -107,8 +111,9 @@ func (l *link) Message(arrived time.Duration, message []byte) {
 func (l *link) Send(to netcode.Path, datagram []byte) { l.room.send(to, datagram) }
 
 // awaitsHandshake reports whether a player is likely to be connecting just now.
+// A spectator waits for the ticks.
 func (l *link) awaitsHandshake() bool {
-	return l.peer.Conn() == nil && (l.member.AbsentFor < arrivalTimeout || l.peer.Handshaking())
+	return l.room.state.isSeat(l.seat) && l.peer.Conn() == nil && (l.member.AbsentFor < arrivalTimeout || l.peer.Handshaking())
 }
 
 // journalPresence notes that a player has come, gone, or stayed away for longer.
@@ -116,11 +121,11 @@ func (l *link) awaitsHandshake() bool {
 func (l *link) journalPresence(now time.Duration, resuming bool) {
 	r, m, conn := l.room, l.member, l.peer.Conn()
 	patience := silenceOutsideMatch
-	if r.state.Playing {
+	if r.state.Playing && !r.state.info.TurnBased {
 		patience = silenceInMatch
 	}
 	heard := conn != nil && now-l.peer.HeardAt() <= patience+conn.Quality().RTT
-	excused := r.pause != nil || now-r.awakeSince <= patience && (!resuming || !r.state.Playing)
+	excused := r.pause != nil || now-r.awakeSince <= patience && (!resuming || patience != silenceInMatch)
 	l.countedUntil = max(l.countedUntil, r.awakeSince)
 	switch {
 	case l.peer.Left():
@@ -163,11 +168,9 @@ func (r *Room) accept(message []byte) acceptedRequest {
 	switch {
 	case request.Action != play.ActionStart:
 	case r.draining:
-		accepted.Refusal = refuse(play.CodeDraining, "the server is shutting down, and starts no new match")
+		accepted.Refusal = errDraining
 	default:
-		var random [24]byte
-		r.randomBytes(random[:])
-		accepted.MatchID, accepted.Seed = hex.EncodeToString(random[:16]), binary.BigEndian.Uint64(random[16:])
+		r.drawMatch(&accepted)
 	}
 	return accepted
 }
@@ -191,11 +194,12 @@ func (l *link) flush(now time.Duration) {
 
 func (r *Room) sendLatencies(conn *netcode.Conn) {
 	var latencies [play.MaxSeats]time.Duration
-	for seat, l := range r.links {
+	seats := r.state.info.MaxSeats
+	for seat, l := range r.links[:seats] {
 		if l != nil && l.peer.Conn() != nil {
 			latencies[seat] = l.peer.Conn().Quality().RTT
 		}
 	}
-	r.views.message = play.Latencies(latencies[:len(r.links)]).AppendTo(r.views.message[:0])
+	r.views.message = play.Latencies(latencies[:seats]).AppendTo(r.views.message[:0])
 	conn.Send(r.views.message)
 }

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"fmt"
 	"maps"
 	"time"
 
@@ -24,26 +25,31 @@ type Result struct {
 // SeatResult is one player's part of a [Result].
 type SeatResult struct {
 	Seat int
+	// Player has no ID if the room itself played the seat.
 	Player
+	Bot     bool
 	Outcome game.Outcome
 	Score   int64
 }
 
 func (s *state) startMatch(id string, seed uint64) error {
-	setup := game.Setup{Seed: seed, Options: maps.Clone(s.Options), Seats: make([]game.Presence, len(s.Members))}
-	for seat, m := range s.Members {
+	setup := game.Setup{Seed: seed, Options: maps.Clone(s.Options), Files: s.Files, Seats: make([]game.Presence, s.info.MaxSeats)}
+	for seat, m := range s.seats() {
 		setup.Seats[seat] = m.presence()
 	}
 	match, err := s.game.Start(setup)
 	if err != nil {
 		return err
 	}
-	s.match, s.MatchID, s.Playing, s.Step = match, id, true, 0
+	if _, sleeps := match.(game.Sleeper); s.info.TurnBased && !sleeps {
+		return fmt.Errorf("%s is turn-based, but its matches have no Wake method", s.Game)
+	}
+	s.match, s.MatchID, s.Playing, s.Step, s.StartsIn = match, id, true, 0, 0
 	s.Match++
 	clear(s.Entrants)
-	for seat, m := range s.Members {
-		if m != nil {
-			m.Ready, m.Input, s.Entrants[seat] = false, 0, m.Player
+	for seat, m := range s.seats() {
+		if m != nil && m.Arrived {
+			m.Ready, m.Input, s.Entrants[seat] = m.Bot, 0, m.Player
 		}
 	}
 	s.rosterChanged()
@@ -52,19 +58,35 @@ func (s *state) startMatch(id string, seed uint64) error {
 }
 
 func (s *state) step(count uint64) {
-	for seat, m := range s.Members {
+	for seat, m := range s.seats() {
 		s.inputs[seat] = 0
 		if m != nil {
 			s.inputs[seat] = m.Input
 		}
 	}
 	for ; count > 0 && s.Playing; count-- {
+		eventful := s.Step+1 >= s.wake()
 		s.match.Step(s.inputs, s.emit)
-		s.Step++
-		if s.matchChanged(); s.Playing && s.Step >= game.MaxSteps {
+		if s.Step++; eventful {
+			s.matchChanged()
+		}
+		if s.Playing && s.Step >= game.MaxSteps {
 			s.stopMatch()
 		}
 	}
+}
+
+// wake returns the next step that may change anything: the very next, unless the
+// game is turn-based.
+func (s *state) wake() uint32 {
+	sleeper, sleeps := s.match.(game.Sleeper)
+	if !sleeps || !s.info.TurnBased {
+		return s.Step + 1
+	}
+	if step := sleeper.Wake(); step != 0 {
+		return max(step, s.Step+1)
+	}
+	return game.MaxSteps
 }
 
 // reportPresence tells a match under way what has become of a seat.
@@ -97,7 +119,7 @@ func (s *state) matchChanged() {
 			continue
 		}
 		own := outcome.Seats[seat]
-		result.Seats = append(result.Seats, SeatResult{Seat: seat, Player: player, Outcome: own.Outcome, Score: own.Score})
+		result.Seats = append(result.Seats, SeatResult{Seat: seat, Player: player, Bot: player.ID == "", Outcome: own.Outcome, Score: own.Score})
 		scores = append(scores, play.Score{Seat: int64(seat), Name: player.Name, Outcome: int64(own.Outcome), Score: own.Score})
 	}
 	s.endMatch(play.Result{Scores: scores})
@@ -115,9 +137,9 @@ func (s *state) endMatch(result play.Result) {
 	s.rosterChanged()
 }
 
-// shows reports whether a seat has a view: of the match under way, or the final
-// one of a match that its player took part in.
-func (s *state) shows(seat int) bool {
-	m := s.Members[seat]
-	return s.match != nil && m != nil && m.Arrived && s.Entrants[seat].ID == m.Player.ID
+// shows reports whether a place has a view: of the match under way, or the final
+// one of a match that its player took part in, or could have watched.
+func (s *state) shows(place int) bool {
+	m := s.Members[place]
+	return s.match != nil && m != nil && m.Arrived && (!s.isSeat(place) || s.Entrants[place].ID == m.Player.ID)
 }

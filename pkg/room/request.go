@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sortie/sortie/protocol/play"
@@ -22,15 +23,16 @@ type acceptedRequest struct {
 
 // actions is the table of what a player may ask, and when.
 var actions = map[play.Action]struct {
-	ownerOnly, inMatch, outsideMatch bool
-	perform                          func(s *state, seat int, accepted acceptedRequest) *play.Error
+	ownerOnly, spectatorsToo, inMatch, outsideMatch bool
+	perform                                         func(s *state, seat int, accepted acceptedRequest) *play.Error
 }{
 	play.ActionReady:   {outsideMatch: true, perform: (*state).ready},
 	play.ActionUnready: {outsideMatch: true, perform: (*state).ready},
 	play.ActionStart:   {ownerOnly: true, outsideMatch: true, perform: (*state).start},
 	play.ActionStop:    {ownerOnly: true, inMatch: true, perform: (*state).stop},
 	play.ActionKick:    {ownerOnly: true, perform: (*state).kick},
-	play.ActionSay:     {perform: (*state).say},
+	play.ActionAddBot:  {ownerOnly: true, perform: (*state).addBot},
+	play.ActionSay:     {spectatorsToo: true, perform: (*state).say},
 	play.ActionCommand: {inMatch: true, perform: (*state).command},
 }
 
@@ -53,6 +55,10 @@ func (s *state) forbids(seat int, name play.Action) *play.Error {
 	switch owner := s.owner(); {
 	case !known:
 		return refuse(play.CodeUnknownAction, "this room does not know how to %q", name)
+	case !action.spectatorsToo && !s.isSeat(seat):
+		return refuse(play.CodeNotSeated, "you are watching, and have no seat")
+	case action.ownerOnly && owner == nil:
+		return refuse(play.CodeNotOwner, "the room has no owner")
 	case action.ownerOnly && s.Members[seat] != owner:
 		return refuse(play.CodeNotOwner, "only the room's owner, %s, can %s", owner.Player.Name, name)
 	case action.inMatch && !s.Playing:
@@ -73,19 +79,41 @@ func (s *state) ready(seat int, accepted acceptedRequest) *play.Error {
 
 // start takes the owner's word for their own readiness.
 func (s *state) start(seat int, accepted acceptedRequest) *play.Error {
+	if refusal := s.unfit(func(m *member) bool { return m.Ready || m == s.Members[seat] }); refusal != nil {
+		return refusal
+	}
+	return gameRefusal(s.startMatch(accepted.MatchID, accepted.Seed))
+}
+
+// unfit says why a match cannot start with those who are seated, if it cannot.
+func (s *state) unfit(ready func(*member) bool) *play.Error {
 	if seated := s.count(isSeated); seated < s.info.MinSeats {
 		return refuse(play.CodeTooFewPlayers, "this game needs %d players, and the room has %d", s.info.MinSeats, seated)
 	}
 	var unready []string
-	for other, m := range s.Members {
-		if m != nil && other != seat && !m.Ready {
+	for _, m := range s.seats() {
+		if m != nil && !ready(m) {
 			unready = append(unready, m.Player.Name)
 		}
 	}
 	if len(unready) > 0 {
 		return refuse(play.CodeNotReady, "not ready yet: %s", strings.Join(unready, ", "))
 	}
-	return gameRefusal(s.startMatch(accepted.MatchID, accepted.Seed))
+	return nil
+}
+
+func (s *state) addBot(int, acceptedRequest) *play.Error {
+	seat := slices.Index(s.seats(), nil)
+	switch {
+	case s.Playing && !s.info.JoinMidMatch:
+		return refuse(play.CodePlaying, "a match is under way")
+	case seat < 0:
+		return refuse(play.CodeFull, "every seat is taken")
+	}
+	m := &member{Bot: true, Since: s.Records, Ready: true}
+	m.Player.Name, s.Members[seat] = fmt.Sprintf("Bot %d", seat+1), m
+	s.setPresent(seat, true)
+	return nil
 }
 
 func (s *state) stop(int, acceptedRequest) *play.Error {
@@ -95,7 +123,7 @@ func (s *state) stop(int, acceptedRequest) *play.Error {
 
 func (s *state) kick(seat int, accepted acceptedRequest) *play.Error {
 	target := int(accepted.Request.Seat)
-	if target < 0 || target >= len(s.Members) || target == seat || s.Members[target] == nil {
+	if target < 0 || !s.isSeat(target) || target == seat || s.Members[target] == nil {
 		return refuse(play.CodeNoSuchSeat, "no other player is in that seat")
 	}
 	s.remove(target, play.ReasonKicked)

@@ -57,12 +57,14 @@ func Restore(rec Recovery, host Host, now time.Duration) (*Room, error) {
 	case CheckpointOnly:
 		records = nil
 	}
+	r := newRoom(s, host, rec.Rand, now)
 	for _, ops := range records {
 		if err := s.apply(ops); err != nil {
 			return nil, fmt.Errorf("replay: %w", err)
 		}
+		r.record()
 	}
-	r := newRoom(s, host, rec.Rand, now)
+	r.syncLinks(now)
 	for seat := range s.Members {
 		if s.shows(seat) {
 			r.views.of(s, seat) // a view that crashes must do so now, as part of the replay

@@ -12,7 +12,6 @@ package room
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"time"
 
@@ -43,6 +42,11 @@ type Config struct {
 	ID      string
 	Game    game.Game
 	Options game.Options
+	// Files holds the contents of each file that an option names, by its key.
+	Files map[string][]byte
+	// Countdown, if not 0, starts each match by itself, that long after enough
+	// players are seated.
+	Countdown time.Duration
 	// Grace is how long a seat is held for a player who has vanished, counting
 	// only time in which the room ran. Zero means DefaultGrace.
 	Grace time.Duration
@@ -57,11 +61,16 @@ type Room struct {
 	state  *state
 	batch  batch
 
-	links  []*link // by seat, nil where it is vacant
-	views  views
-	clock  clock
-	pause  *pause
-	closed play.Reason
+	// links and pilots are by place, and nil where it holds no person or no bot.
+	links     []*link
+	pilots    []*pilot
+	views     views
+	recording recording
+	// startAt is the end of the countdown, or 0 with none.
+	startAt time.Duration
+	clock   clock
+	pause   *pause
+	closed  play.Reason
 	// draining refuses new matches. It is not saved: a hub says it again.
 	draining bool
 
@@ -77,12 +86,12 @@ func New(cfg Config, host Host, now time.Duration) (*Room, error) {
 	if err := checkInfo(info); err != nil {
 		return nil, err
 	}
-	options, err := info.Resolve(cfg.Options)
+	options, err := resolveOptions(cfg)
 	if err != nil {
 		return nil, err
 	}
 	s := &state{
-		ID: cfg.ID, Game: info.Name, Options: options, Grace: cmp.Or(cfg.Grace, DefaultGrace),
+		ID: cfg.ID, Game: info.Name, Options: options, Files: cfg.Files, Grace: cmp.Or(cfg.Grace, DefaultGrace), Countdown: cfg.Countdown,
 		Members: make([]*member, info.MaxSeats), Entrants: make([]Player, info.MaxSeats),
 	}
 	s.attach(cfg.Game, host.Finished)
@@ -90,24 +99,15 @@ func New(cfg Config, host Host, now time.Duration) (*Room, error) {
 }
 
 func newRoom(s *state, host Host, random io.Reader, now time.Duration) *Room {
-	r := &Room{host: host, random: random, state: s, links: make([]*link, len(s.Members)), tickedAt: now, awakeSince: now}
-	r.views.current = make([]*sharedView, len(s.Members))
+	r := &Room{host: host, random: random, state: s, pilots: make([]*pilot, s.info.MaxSeats), tickedAt: now, awakeSince: now}
+	r.views.current = make([]*sharedView, s.info.MaxSeats+1)
+	if recorder, records := host.(Recorder); records {
+		r.recording.recorder, s.published = recorder, r.recording.addEvent
+	}
 	r.clock.rate = int64(s.info.StepRate)
 	r.syncLinks(now)
+	r.record()
 	return r
-}
-
-func checkInfo(info game.Info) error {
-	switch {
-	case info.MinSeats < 1 || info.MinSeats > info.MaxSeats || info.MaxSeats > game.MaxSeats:
-		return fmt.Errorf("game %s declares %d to %d seats, which is not within 1 to %d",
-			info.Name, info.MinSeats, info.MaxSeats, game.MaxSeats)
-	case info.StepRate < 1 || info.StepRate > game.MaxStepRate:
-		return fmt.Errorf("game %s declares %d steps a second, which is not within 1 to %d", info.Name, info.StepRate, game.MaxStepRate)
-	case info.StepsPerView < 1 || info.StepsPerView > maxCatchUp:
-		return fmt.Errorf("game %s declares %d steps to a view, which is not within 1 to %d", info.Name, info.StepsPerView, maxCatchUp)
-	}
-	return nil
 }
 
 // Receive takes a datagram, with the time at which it reached the machine. One

@@ -16,14 +16,19 @@ const maxDepartures = 32
 // state is all of a room that survives a crash. Only apply changes it. Its
 // exported fields are the checkpoint, so their keys never change their meaning.
 type state struct {
-	ID      string            `msgpack:"id"`
-	Game    string            `msgpack:"game"`
-	Options map[string]string `msgpack:"options"`
-	Grace   time.Duration     `msgpack:"grace"`
+	ID        string            `msgpack:"id"`
+	Game      string            `msgpack:"game"`
+	Options   map[string]string `msgpack:"options"`
+	Files     map[string][]byte `msgpack:"files"`
+	Grace     time.Duration     `msgpack:"grace"`
+	Countdown time.Duration     `msgpack:"countdown"`
+	// StartsIn is the seconds left of a countdown, as players were last told.
+	StartsIn uint32 `msgpack:"starts_in"`
 	// Records counts the journal records applied, and is the next one's serial.
 	Records uint64 `msgpack:"records"`
 
-	// Members is by seat, and nil where that is vacant.
+	// Members is by place, and nil where that is vacant. The first places are the
+	// seats, and any after them are spectators'.
 	Members    []*member   `msgpack:"members"`
 	Departures []departure `msgpack:"departures"`
 	LastLink   uint8       `msgpack:"last_link"`
@@ -44,7 +49,9 @@ type state struct {
 	match    game.Match // kept after its end, for its final view
 	emit     game.Emit
 	finished func(Result)
-	inputs   []game.Input
+	// published, if set, takes each event that is for everyone.
+	published func(play.Event)
+	inputs    []game.Input
 	// revision counts changes to the roster, and changes those to the match.
 	revision, changes uint64
 }
@@ -57,9 +64,10 @@ type admission struct {
 	Timeline uint64      `msgpack:"timeline"`
 }
 
-// member is a player with a seat, under one admission.
+// member is a player or spectator under one admission, or a bot with none.
 type member struct {
 	admission `msgpack:",inline"`
+	Bot       bool `msgpack:"bot"`
 	// Since is the record that first seated them. The earliest owns the room.
 	Since uint64 `msgpack:"since"`
 	// Arrived says that they have ever connected.
@@ -86,7 +94,7 @@ type departure struct {
 // attach sets up what a checkpoint does not hold.
 func (s *state) attach(g game.Game, finished func(Result)) {
 	s.game, s.info, s.finished, s.emit = g, g.Info(), finished, s.tellEvent
-	s.inputs = make([]game.Input, len(s.Members))
+	s.inputs = make([]game.Input, s.info.MaxSeats)
 }
 
 // presence is the seat as the game knows it: vacant until its player arrives.
@@ -101,13 +109,24 @@ func (m *member) presence() game.Presence {
 	}
 }
 
-func (s *state) seatOf(playerID string) int {
-	return slices.IndexFunc(s.Members, func(m *member) bool { return m != nil && m.Player.ID == playerID })
+func (s *state) seats() []*member      { return s.Members[:s.info.MaxSeats] }
+func (s *state) isSeat(place int) bool { return place < s.info.MaxSeats }
+
+// seatAt returns a place as the game knows it.
+func (s *state) seatAt(place int) int {
+	if s.isSeat(place) {
+		return place
+	}
+	return game.Spectator
 }
 
-// count returns how many members pass a test.
+func (s *state) placeOf(playerID string) int {
+	return slices.IndexFunc(s.Members, func(m *member) bool { return m != nil && !m.Bot && m.Player.ID == playerID })
+}
+
+// count returns how many seats hold a member who passes a test.
 func (s *state) count(passes func(*member) bool) (n int) {
-	for _, m := range s.Members {
+	for _, m := range s.seats() {
 		if m != nil && passes(m) {
 			n++
 		}
@@ -116,14 +135,16 @@ func (s *state) count(passes func(*member) bool) (n int) {
 }
 
 func isSeated(*member) bool     { return true }
-func isPresent(m *member) bool  { return m.Present }
-func hasArrived(m *member) bool { return m.Arrived }
+func isBot(m *member) bool      { return m.Bot }
+func isPerson(m *member) bool   { return !m.Bot }
+func isPresent(m *member) bool  { return m.Present && !m.Bot }
+func hasArrived(m *member) bool { return m.Arrived && !m.Bot }
 func isReady(m *member) bool    { return m.Ready }
 
-// owner returns the member who has been seated longest.
+// owner returns the person who has been seated longest.
 func (s *state) owner() (owner *member) {
-	for _, m := range s.Members {
-		if m != nil && (owner == nil || m.Since < owner.Since) {
+	for _, m := range s.seats() {
+		if m != nil && !m.Bot && (owner == nil || m.Since < owner.Since) {
 			owner = m
 		}
 	}
@@ -139,7 +160,7 @@ func (s *state) phase() play.Phase {
 		return play.Empty
 	case seated >= s.info.MinSeats && s.count(isReady) == seated:
 		return play.Ready
-	case seated == len(s.Members):
+	case seated == s.info.MaxSeats:
 		return play.Full
 	default:
 		return play.Waiting
@@ -159,7 +180,7 @@ func (s *state) departure(link uint8) (departure, bool) {
 func (s *state) freeLink() uint8 {
 	for link := s.LastLink + 1; ; link++ {
 		_, remembered := s.departure(link)
-		if !remembered && s.count(func(m *member) bool { return m.Link == link }) == 0 {
+		if !remembered && !slices.ContainsFunc(s.Members, func(m *member) bool { return m != nil && m.Link == link }) {
 			return link
 		}
 	}

@@ -27,7 +27,8 @@ type Status struct {
 	Step     uint32
 	MaxSeats int
 	// Seats lists those that are taken.
-	Seats []SeatStatus
+	Seats      []SeatStatus
+	Spectators []Player
 	// Drops counts what was ignored, by reason. It and the traffic, which leaves
 	// out IP and UDP headers, count from the last restore.
 	Drops                                    map[string]uint64
@@ -41,6 +42,8 @@ type SeatStatus struct {
 	// Presence is Absent also for a player who has yet to arrive.
 	Presence     game.Presence
 	Ready, Owner bool
+	// Bot marks a seat that the room itself plays. Its Player has no ID.
+	Bot bool
 	// RTT, ResendTimer and Loss are zero with no connection.
 	RTT, ResendTimer time.Duration
 	Loss             float64
@@ -54,7 +57,7 @@ func (r *Room) Status() Status {
 	s, t := r.state, &r.traffic
 	status := Status{
 		ID: s.ID, Game: s.Game, Options: maps.Clone(s.Options), Phase: s.phase(),
-		Paused: r.pause != nil || s.Playing && !r.clock.running, Step: s.Step, MaxSeats: len(s.Members),
+		Paused: r.pause != nil || s.Playing && !r.clock.running, Step: s.Step, MaxSeats: s.info.MaxSeats,
 		Drops:     map[string]uint64{"bad_message": t.badMessages, "future_input": t.futureInputs},
 		PacketsIn: t.packetsIn, PacketsOut: t.packetsOut, BytesIn: t.bytesIn, BytesOut: t.bytesOut,
 	}
@@ -66,12 +69,16 @@ func (r *Room) Status() Status {
 		if m == nil {
 			continue
 		}
-		taken := SeatStatus{Seat: seat, Player: m.Player, Presence: game.Absent, Ready: m.Ready, Owner: m == owner}
+		if !s.isSeat(seat) {
+			status.Spectators = append(status.Spectators, m.Player)
+			continue
+		}
+		taken := SeatStatus{Seat: seat, Player: m.Player, Presence: game.Absent, Ready: m.Ready, Owner: m == owner, Bot: m.Bot}
 		if m.Present {
 			taken.Presence = game.Present
 		}
-		if conn := r.links[seat].peer.Conn(); conn != nil {
-			quality := conn.Quality()
+		if l := r.links[seat]; l != nil && l.peer.Conn() != nil {
+			quality := l.peer.Conn().Quality()
 			taken.RTT, taken.ResendTimer, taken.Loss = quality.RTT, quality.ResendTimer, quality.Loss()
 		}
 		status.Seats = append(status.Seats, taken)

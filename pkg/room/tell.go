@@ -9,8 +9,10 @@ import (
 
 // tell writes a message to a seat's stream, after any news of the roster.
 func (s *state) tell(seat int, message play.Reliable) {
-	s.tellRoster(seat)
-	s.Members[seat].Stream.Write(play.Encode(message))
+	if m := s.Members[seat]; m != nil && !m.Bot {
+		s.tellRoster(seat)
+		m.Stream.Write(play.Encode(message))
+	}
 }
 
 // tellNotice tells all who have arrived, but for one.
@@ -31,8 +33,11 @@ func (s *state) tellEvent(event game.Event) {
 	for _, arg := range event.Args {
 		message.Args = append(message.Args, int64(arg))
 	}
+	if event.To == game.Everyone && s.published != nil {
+		s.published(message)
+	}
 	for seat, m := range s.Members {
-		if m != nil && m.Arrived && (event.To == game.Everyone || event.To == seat) {
+		if m != nil && m.Arrived && (event.To == game.Everyone || event.To == seat && s.isSeat(seat)) {
 			m.Events++
 			message.Serial = m.Events
 			s.tell(seat, message)
@@ -53,21 +58,30 @@ func (s *state) rosterChanged() {
 // newest, so theirs waits for them, unless it is to open their stream.
 func (s *state) tellRoster(seat int) {
 	m := s.Members[seat]
-	if m == nil || !m.RosterDue || !m.Arrived || !m.Present && m.Stream.Written() > 0 {
+	if m == nil || m.Bot || !m.RosterDue || !m.Arrived || !m.Present && m.Stream.Written() > 0 {
 		return
 	}
+	m.RosterDue = false
+	m.Stream.Write(play.Encode(s.roster(s.seatAt(seat))))
+}
+
+func (s *state) roster(recipient int) play.Roster {
 	roster := play.Roster{
-		Game: s.Game, Options: s.Options, MinSeats: int64(s.info.MinSeats), MaxSeats: int64(len(s.Members)),
-		StepRate: int64(s.info.StepRate), Phase: s.phase(), Seat: int64(seat), Match: int64(s.Match), Result: s.Result,
+		Game: s.Game, Options: s.Options, MinSeats: int64(s.info.MinSeats), MaxSeats: int64(s.info.MaxSeats),
+		StepRate: int64(s.info.StepRate), TurnBased: s.info.TurnBased, Phase: s.phase(), StartsIn: int64(s.StartsIn),
+		Seat: int64(recipient), Match: int64(s.Match), Result: s.Result,
 	}
 	owner := s.owner()
-	for at, other := range s.Members {
-		if other != nil {
+	for place, m := range s.Members {
+		switch {
+		case m == nil:
+		case !s.isSeat(place):
+			roster.Spectators++
+		default:
 			roster.Seats = append(roster.Seats, play.Seat{
-				Seat: int64(at), Name: other.Player.Name, Ready: other.Ready, Owner: other == owner, Present: other.Present,
+				Seat: int64(place), Name: m.Player.Name, Ready: m.Ready, Owner: m == owner, Present: m.Present, Bot: m.Bot,
 			})
 		}
 	}
-	m.RosterDue = false
-	m.Stream.Write(play.Encode(roster))
+	return roster
 }

@@ -1,10 +1,6 @@
 package room
 
-import (
-	"time"
-
-	"github.com/sortie/sortie/pkg/game"
-)
+import "time"
 
 const (
 	// heartbeat is the longest time between ticks.
@@ -21,23 +17,26 @@ func (r *Room) Tick(now time.Duration) {
 		r.tickedAt = now
 		return
 	}
-	expected := heartbeat
-	if r.clock.running {
-		expected = r.clock.timeOf(uint32(r.state.info.StepsPerView)) - r.clock.origin
-	}
-	if now-r.tickedAt > expected+stallSlack {
-		r.awakeSince = now
-	}
-	r.tickedAt = now
-
+	r.noticeStall(now)
 	resumed := r.endPause(now)
+
+	// A sleeping match's clock is brought up to date before anything else happens.
+	asleep := r.clock.running && !r.ticking()
+	if asleep {
+		r.journalSteps(now)
+	}
+	stepsOnly := len(r.batch.record)
 	for _, l := range r.links {
 		if l != nil {
 			l.journalPresence(now, resumed != nil)
 			l.journalRequests(now)
 		}
 	}
-	r.commit(now) // first, since it may start or end the match
+	if asleep && len(r.batch.record) == stepsOnly && !r.mustWake(now) {
+		r.batch.record = r.batch.record[:0]
+	}
+	r.commit(now) // apart from the steps, since it may start or end the match
+	r.runCountdown(now)
 
 	r.setClock(now, resumed)
 	for _, l := range r.links {
@@ -45,16 +44,33 @@ func (r *Room) Tick(now time.Duration) {
 			l.journalRelease()
 		}
 	}
-	r.journalSteps(now)
+	if r.ticking() {
+		r.journalSteps(now)
+	}
 	r.commit(now)
 	r.setClock(now, nil)
 
-	r.views.forgetEdits()
-	for _, l := range r.links {
+	for _, l := range r.links { // the seats come first
 		if l != nil {
 			l.flush(now)
 		}
 	}
+}
+
+// ticking reports whether a real-time match is running.
+func (r *Room) ticking() bool { return r.clock.running && !r.state.info.TurnBased }
+
+func (r *Room) noticeStall(now time.Duration) {
+	expected := heartbeat
+	if r.ticking() {
+		expected = r.clock.timeOf(uint32(r.state.info.StepsPerView)) - r.clock.origin
+	}
+	if late := now - r.tickedAt - expected; late > stallSlack {
+		if r.awakeSince = now; !r.ticking() {
+			r.clock.origin += late
+		}
+	}
+	r.tickedAt = now
 }
 
 // Next returns when to call Tick again, at most a second after the last call.
@@ -66,19 +82,21 @@ func (r *Room) Next() (at time.Duration, listen bool) {
 		return at, true
 	}
 	if r.clock.running {
-		every := uint32(r.state.info.StepsPerView)
-		at = min(at, r.clock.timeOf((r.state.Step/every+1)*every))
+		at = min(at, r.clock.timeOf(r.nextStep()))
+	}
+	if second, counting := r.countdownDeadline(); counting {
+		at = min(at, second)
 	}
 	if r.pause != nil {
 		at = min(at, r.pause.deadline())
 	}
-	listen = !r.clock.running
+	listen = !r.ticking()
 	for _, l := range r.links {
 		if l == nil {
 			continue
 		}
 		listen = listen || l.awaitsHandshake()
-		if !r.clock.running {
+		if !r.ticking() {
 			at = min(at, l.peer.Deadline())
 		}
 	}
@@ -92,7 +110,7 @@ func (r *Room) endPause(now time.Duration) *pause {
 		return nil
 	}
 	allBack := true
-	for _, l := range r.links {
+	for _, l := range r.links[:r.state.info.MaxSeats] {
 		switch {
 		case l == nil:
 		case l.peer.Conn() != nil && !p.anyBack:
@@ -106,60 +124,4 @@ func (r *Room) endPause(now time.Duration) *pause {
 	}
 	r.pause, r.awakeSince = nil, now
 	return p
-}
-
-// setClock starts or stops the match's clock. A match with nobody present waits.
-func (r *Room) setClock(now time.Duration, resumed *pause) {
-	s, c := r.state, &r.clock
-	switch {
-	case !s.Playing || r.pause != nil || s.count(isPresent) == 0:
-		c.running = false
-	case !c.running || c.match != s.Match:
-		c.start(now, s.Match, s.Step)
-		if resumed != nil && s.Step > 0 {
-			c.origin -= min(max(0, resumed.outage), time.Minute) + now - resumed.since
-		}
-	}
-}
-
-// journalSteps adds the steps now due to the batch, each after the inputs that
-// differ from those of the step before.
-func (r *Room) journalSteps(now time.Duration) {
-	s, c := r.state, &r.clock
-	if !c.running {
-		return
-	}
-	if c.stepAt(now) > int64(s.Step)+maxCatchUp {
-		c.start(now, s.Match, s.Step+maxCatchUp)
-	}
-	due := uint32(max(0, c.stepAt(now)))
-	due -= due % uint32(s.info.StepsPerView)
-
-	var inputs [game.MaxSeats]game.Input
-	for seat, m := range s.Members {
-		if m != nil {
-			inputs[seat] = m.Input
-		}
-	}
-	var alike uint64 // steps with the same inputs, not yet in the batch
-	for step := s.Step + 1; step <= due; step++ {
-		for seat, l := range r.links {
-			if l == nil {
-				continue
-			}
-			input := l.inputs.take(s, step, inputs[seat])
-			if input == inputs[seat] {
-				continue
-			}
-			if alike > 0 {
-				r.batch.add(op{kind: opSteps, number: alike})
-			}
-			r.batch.add(op{kind: opInput, seat: seat, number: uint64(input)})
-			inputs[seat], alike = input, 0
-		}
-		alike++
-	}
-	if alike > 0 {
-		r.batch.add(op{kind: opSteps, number: alike})
-	}
 }

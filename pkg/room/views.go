@@ -18,7 +18,8 @@ type sharedView struct {
 // views makes each view and each list of edits once, however many seats need
 // it, and reuses their memory.
 type views struct {
-	// current is by seat. A game whose seats share a view uses only the first.
+	// current is by seat, and then the spectators'. A game whose seats share a
+	// view uses only that last one.
 	current []*sharedView
 	spare   []*sharedView
 
@@ -34,15 +35,16 @@ type encoding struct {
 	start, end int
 }
 
-// of returns what a seat sees now.
-func (v *views) of(s *state, seat int) *sharedView {
-	slot := &v.current[seat]
-	if s.info.SharedView {
-		slot = &v.current[0]
+// of returns what is seen from a place now.
+func (v *views) of(s *state, place int) *sharedView {
+	if s.info.SharedView || !s.isSeat(place) {
+		place = s.info.MaxSeats
 	}
-	if *slot != nil && (*slot).changes == s.changes {
+	slot := &v.current[place]
+	if *slot != nil && (*slot).changes == s.changes && (*slot).Step == s.Step {
 		return *slot
 	}
+	v.forgetEdits()
 	v.release(*slot)
 	var view *sharedView
 	if last := len(v.spare) - 1; last >= 0 {
@@ -52,7 +54,7 @@ func (v *views) of(s *state, seat int) *sharedView {
 	}
 	view.changes, view.holders, *slot = s.changes, 1, view
 	view.Reset(s.Step)
-	s.match.View(seat, &view.View)
+	s.match.View(s.seatAt(place), &view.View)
 	return view
 }
 
@@ -65,7 +67,6 @@ func (v *views) release(view *sharedView) {
 	}
 }
 
-// forgetEdits must be called before the edits of each tick.
 func (v *views) forgetEdits() { v.encodings, v.encoded = v.encodings[:0], v.encoded[:0] }
 
 // editsTo returns the encoded edits from baseline, or nil, to a current view.

@@ -63,3 +63,11 @@ func (e Event) Validate() error {
 	}
 	return err
 }
+
+// Args32 returns the arguments of a valid event at their true width.
+func (e Event) Args32() (args []int32) {
+	for _, arg := range e.Args {
+		args = append(args, int32(arg))
+	}
+	return args
+}

@@ -15,7 +15,8 @@ const (
 	ActionUnready Action = "unready"
 	ActionStart   Action = "start"
 	ActionStop    Action = "stop"
-	ActionKick    Action = "kick"    // Seat
+	ActionKick    Action = "kick" // Seat
+	ActionAddBot  Action = "add_bot"
 	ActionSay     Action = "say"     // Text
 	ActionCommand Action = "command" // Text, for the game
 )
@@ -75,6 +76,8 @@ const (
 	CodePlaying       = "playing"
 	CodeNotPlaying    = "not_playing"
 	CodeNoSuchSeat    = "no_such_seat"
+	CodeNotSeated     = "not_seated"
+	CodeFull          = "full"
 	CodeDraining      = "draining"
 	CodeGameRefused   = "game_refused"
 	// CodeRewound is made by the client, for a request that a new timeline left

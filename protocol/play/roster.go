@@ -35,10 +35,16 @@ type Roster struct {
 	MinSeats int64             `msgpack:"min_seats"`
 	MaxSeats int64             `msgpack:"max_seats"`
 	StepRate int64             `msgpack:"step_rate"`
-	Phase    Phase             `msgpack:"phase"`
-	// Seat is the recipient's own, and Seats lists those that are taken.
-	Seat  int64  `msgpack:"seat"`
-	Seats []Seat `msgpack:"seats"`
+	// TurnBased says that the game takes commands, and no inputs.
+	TurnBased bool  `msgpack:"turn_based,omitempty"`
+	Phase     Phase `msgpack:"phase"`
+	// StartsIn is the seconds left of a countdown to the next match, or 0.
+	StartsIn int64 `msgpack:"starts_in,omitempty"`
+	// Seat is the recipient's own, or -1 for a spectator, and Seats lists those
+	// that are taken.
+	Seat       int64  `msgpack:"seat"`
+	Seats      []Seat `msgpack:"seats"`
+	Spectators int64  `msgpack:"spectators,omitempty"`
 	// Match counts the matches started.
 	Match int64 `msgpack:"match"`
 	// Result is that of the last match to end.
@@ -53,6 +59,8 @@ type Seat struct {
 	Owner bool   `msgpack:"owner"`
 	// Present is false while the seat is held for a player with no connection.
 	Present bool `msgpack:"present"`
+	// Bot marks a seat that the room itself plays.
+	Bot bool `msgpack:"bot,omitempty"`
 }
 
 // Result is how a match ended.
@@ -84,8 +92,10 @@ func (r Roster) Validate() error {
 		checkRange("max_seats", r.MaxSeats, 1, MaxSeats),
 		checkRange("min_seats", r.MinSeats, 1, r.MaxSeats),
 		checkRange("step_rate", r.StepRate, 1, MaxStepRate),
-		checkRange("the seat", r.Seat, 0, r.MaxSeats-1),
-		checkRange("the number of seats", int64(len(r.Seats)), 1, r.MaxSeats),
+		checkRange("the seat", r.Seat, -1, r.MaxSeats-1),
+		checkRange("the number of seats", int64(len(r.Seats)), 0, r.MaxSeats),
+		checkRange("starts_in", r.StartsIn, 0, math.MaxInt32),
+		checkRange("spectators", r.Spectators, 0, math.MaxInt32),
 		checkRange("the match", r.Match, 0, math.MaxInt32),
 	)
 	for key, value := range r.Options {

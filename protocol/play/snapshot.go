@@ -97,17 +97,9 @@ func ParseSnapshot(message []byte, edits []int32) (Snapshot, []int32, error) {
 		s.Baseline = s.Number - uint64(back)
 	}
 	s.Match, s.Step = uint32(r.Int(1, math.MaxInt32)), uint32(r.Int(0, MaxStep))
-	if packed, compressed := r.Binary(); compressed {
-		array, err := wire.Decompress(nil, packed, MaxEditBytes)
-		if err != nil {
-			return Snapshot{}, edits, fmt.Errorf("snapshot: %w", err)
-		}
-		inner := wire.NewReader(array)
-		if edits = readEdits(&inner, edits); inner.Err() != nil {
-			return Snapshot{}, edits, fmt.Errorf("snapshot: %w", inner.Err())
-		}
-	} else {
-		edits = readEdits(&r, edits)
+	edits, err := readEdits(&r, edits)
+	if err != nil {
+		return Snapshot{}, edits, fmt.Errorf("snapshot: %w", err)
 	}
 	if s.Timed = elements >= 7; s.Timed {
 		step := int64(s.Step)
@@ -120,11 +112,25 @@ func ParseSnapshot(message []byte, edits []int32) (Snapshot, []int32, error) {
 	return s, edits, nil
 }
 
-func readEdits(r *wire.Reader, edits []int32) []int32 {
+// ParseEdits reads a value from [AppendEdits] on its own, and appends to edits.
+func ParseEdits(value []byte, edits []int32) ([]int32, error) {
+	r := wire.NewReader(value)
+	return readEdits(&r, edits)
+}
+
+func readEdits(r *wire.Reader, edits []int32) ([]int32, error) {
+	if packed, compressed := r.Binary(); compressed {
+		array, err := wire.Decompress(nil, packed, MaxEditBytes)
+		if err != nil {
+			return edits, err
+		}
+		inner := wire.NewReader(array)
+		r = &inner
+	}
 	for range r.Array(0, MaxEdits) {
 		edits = append(edits, int32(r.Int(math.MinInt32, math.MaxInt32)))
 	}
-	return edits
+	return edits, r.Err()
 }
 
 // body returns what follows a message's kind.

@@ -44,10 +44,10 @@ type predictor struct {
 
 func (p *predictor) step() uint32 { return p.viewStep + uint32(len(p.pending)) }
 
-// inMatch reports whether a match is under way. Its first snapshot may overtake
-// the roster that says so.
+// inMatch reports whether a real-time match is under way. Its first snapshot may
+// overtake the roster that says so.
 func (s *Session) inMatch() bool {
-	return s.roster != nil && (s.roster.Phase == play.Playing || int64(s.predictor.match) > s.roster.Match)
+	return s.roster != nil && !s.roster.TurnBased && (s.roster.Phase == play.Playing || int64(s.predictor.match) > s.roster.Match)
 }
 
 func (s *Session) predicting() bool {
@@ -86,7 +86,7 @@ func (s *Session) receiveSnapshot(arrived time.Duration, message []byte) error {
 	advanced := snapshot.Step > p.viewStep
 	p.pending = slices.Delete(p.pending, 0, min(len(p.pending), int(snapshot.Step-p.viewStep)))
 	p.viewStep, p.sender.ackDue = snapshot.Step, true
-	if s.roster != nil && (advanced || !p.set) {
+	if s.turns.viewAt = arrived; s.inMatch() && (advanced || !p.set) {
 		s.steer(arrived, snapshot)
 	}
 	s.handler.Snapshot(snapshot.Match, &s.history.newest.View)
@@ -136,7 +136,7 @@ func (s *Session) sample(now time.Duration) {
 
 func (s *Session) nextInput() game.Input {
 	p := &s.predictor
-	if s.Bot == nil {
+	if s.Bot == nil || s.roster.Seat == game.Spectator {
 		input := p.held | p.tapped
 		p.tapped = 0
 		return input
@@ -172,7 +172,7 @@ func (s *Session) Sight(now time.Duration, sight *game.Sight) (match uint32, fra
 	sight.View.CopyFrom(&s.history.newest.View)
 	sight.Seat, sight.Pending = int(s.roster.Seat), sight.Pending[:0]
 	if !s.predicting() {
-		return p.match, 1
+		return p.match, 1 + s.stepsSinceView(now)
 	}
 	input := p.held | p.tapped
 	if s.Bot != nil {

@@ -48,6 +48,7 @@ type Session struct {
 	latencies play.Latencies
 	history   history
 	predictor predictor
+	turns     turns
 	message   []byte
 
 	heardAt time.Duration
@@ -148,8 +149,13 @@ func (s *Session) receiveReliable(data []byte) {
 		s.stats.Drops[netcode.DropMalformed]++
 		return
 	}
-	if roster, isRoster := message.(*play.Roster); isRoster {
-		s.roster = roster
+	switch m := message.(type) {
+	case *play.Roster:
+		s.roster = m
+	case *play.Reply:
+		if m.ID == s.turns.awaited {
+			s.turns.awaited = 0
+		}
 	}
 	s.handler.Reliable(message)
 }
@@ -157,6 +163,7 @@ func (s *Session) receiveReliable(data []byte) {
 // Flush sends what is due. During a match, acks wait to ride with the inputs.
 func (s *Session) Flush(now time.Duration) {
 	s.sample(now)
+	s.think(now)
 	conn, inputsDue := s.client.Conn(), now >= s.inputsDeadline()
 	if conn != nil && s.inMatch() && !inputsDue && !s.urgent && now < s.client.Deadline() {
 		return
@@ -169,7 +176,9 @@ func (s *Session) Flush(now time.Duration) {
 }
 
 // Deadline returns when Flush is next due, if nothing else happens before.
-func (s *Session) Deadline() time.Duration { return min(s.client.Deadline(), s.inputsDeadline()) }
+func (s *Session) Deadline() time.Duration {
+	return min(s.client.Deadline(), s.inputsDeadline(), s.thinkDeadline())
+}
 
 // clientHandler keeps the methods that netcode calls out of Session's API.
 type clientHandler Session
@@ -188,7 +197,7 @@ func (h *clientHandler) Welcomed(reply []byte) bool {
 		return false
 	}
 	if h.timeline != 0 && h.timeline != welcome.Timeline {
-		h.stream, h.history = netcode.Stream{}, history{}
+		h.stream, h.history, h.turns = netcode.Stream{}, history{}, turns{}
 		h.predictor = predictor{held: h.predictor.held}
 		h.stats.Rewinds++
 		h.handler.Rewound()

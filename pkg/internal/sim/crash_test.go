@@ -36,7 +36,7 @@ func TestAJournalCutAtAnyByteRestoresAStateThatWasPassedThrough(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		other.Disk = Disk{Checkpoint: s.Disk.Checkpoint, Journal: [][]byte{journal[:size]}}
+		other.Disk.Checkpoint, other.Disk.Journal = s.Disk.Checkpoint, [][]byte{journal[:size]}
 		if err := other.Restore(room.ReplayAll, false); err != nil {
 			t.Fatalf("cut at %d: %v", size, err)
 		}

@@ -44,7 +44,16 @@ type Player struct {
 
 // Join admits a player, whose id is their name, and starts their client.
 func (w *World) Join(name string, line netsim.Line) (*Player, error) {
-	admission, err := w.Room.Admit(w.Now, room.Player{ID: name, Name: name})
+	return w.enter(w.Room.Admit, name, line)
+}
+
+// Watch is Join for a spectator.
+func (w *World) Watch(name string, line netsim.Line) (*Player, error) {
+	return w.enter(w.Room.Watch, name, line)
+}
+
+func (w *World) enter(admit func(time.Duration, room.Player) (room.Admission, error), name string, line netsim.Line) (*Player, error) {
+	admission, err := admit(w.Now, room.Player{ID: name, Name: name})
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,8 @@ type Disk struct {
 	Checkpoint []byte
 	Journal    [][]byte
 	WrittenAt  time.Duration
+	// Replays is by match id.
+	Replays map[string][]byte
 }
 
 type arrival struct {
@@ -49,11 +51,17 @@ type arrival struct {
 
 // New returns a world with an empty room, whose clock starts at now.
 func New(seed uint64, now time.Duration, g game.Game, options game.Options) (*World, error) {
+	return NewWith(seed, now, room.Config{Game: g, Options: options})
+}
+
+// NewWith is New for any kind of room.
+func NewWith(seed uint64, now time.Duration, cfg room.Config) (*World, error) {
 	var key [32]byte
 	binary.BigEndian.PutUint64(key[:], seed)
-	w := &World{Now: now, game: g, random: rand.NewChaCha8(key)}
+	w := &World{Now: now, game: cfg.Game, random: rand.NewChaCha8(key)}
+	cfg.ID, cfg.Rand, w.Disk.Replays = "simulated", w.random, make(map[string][]byte)
 	var err error
-	if w.Room, err = room.New(room.Config{ID: "simulated", Game: g, Options: options, Rand: w.random}, (*host)(w), now); err != nil {
+	if w.Room, err = room.New(cfg, (*host)(w), now); err != nil {
 		return nil, err
 	}
 	w.Checkpoint()
@@ -158,3 +166,7 @@ func (h *host) Send(to netcode.Path, datagram []byte) {
 }
 
 func (h *host) Finished(result room.Result) { h.Results = append(h.Results, result) }
+
+func (h *host) Record(matchID string, data []byte, _ bool) {
+	h.Disk.Replays[matchID] = append(h.Disk.Replays[matchID], data...)
+}

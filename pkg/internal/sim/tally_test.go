@@ -55,6 +55,10 @@ func (m *tallyMatch) Command(seat int, text string, emit game.Emit) error {
 func (m *tallyMatch) Step([]game.Input, game.Emit) {}
 
 func (m *tallyMatch) View(seat int, view *game.View) {
+	if seat == game.Spectator {
+		view.Add(0, 0, int32(m.Winner))
+		return
+	}
 	view.Add(uint32(seat), 0, m.Counts[seat], int32(m.Winner))
 }
 
