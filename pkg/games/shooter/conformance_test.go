@@ -1,0 +1,11 @@
+package shooter_test
+
+import (
+	"testing"
+
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/game/gametest"
+	"github.com/sortie/sortie/pkg/games/shooter"
+)
+
+func TestConformance(t *testing.T) { gametest.Run(t, shooter.Game{}, nil, game.Options{"swarm": "30"}) }
