@@ -69,7 +69,7 @@ func (r report) String() string {
 	_ = table.Flush()
 	text.WriteString("\n")
 	for _, room := range r.Rooms {
-		fmt.Fprintf(&text, "Permanent room %q: %s", room.Name, room.Game)
+		fmt.Fprintf(&text, `Permanent room "%s": %s`, room.Name, room.Game)
 		for _, key := range slices.Sorted(maps.Keys(room.Options)) {
 			fmt.Fprintf(&text, " %s=%s", key, room.Options[key])
 		}

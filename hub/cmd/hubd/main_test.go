@@ -32,7 +32,8 @@ const (
 	builtVariable = "HUBD_TEST_PROGRAMS"
 )
 
-// TestMain puts the real hubd, hubctl and roomd on PATH.
+// TestMain puts the real hubd, hubctl and roomd on PATH, and testroomd, whose
+// game ends or crashes on command.
 func TestMain(m *testing.M) {
 	testscript.Main(withPrograms{m}, map[string]func(){"hubd": main})
 }
@@ -43,7 +44,8 @@ func (m withPrograms) Run() int {
 	if os.Getenv(builtVariable) == "" {
 		dir := must(os.MkdirTemp("", "hubd-test"))
 		defer os.RemoveAll(dir)
-		if output, err := exec.Command("go", "build", "-o", dir, "../hubctl", "../../../roomd/cmd/roomd").CombinedOutput(); err != nil {
+		if output, err := exec.Command("go", "build", "-o", dir,
+			"../hubctl", "../../../roomd/cmd/roomd", "../../../roomd/internal/testroomd").CombinedOutput(); err != nil {
 			fmt.Fprintf(os.Stderr, "%v\n%s", err, output)
 			return 1
 		}

@@ -23,8 +23,8 @@ const (
 	lockFile = "hub.lock"
 )
 
-// lockWait outlasts a hub that has just been killed.
-const lockWait = time.Second
+// lockWait outlasts a hub that has just been told to stop.
+const lockWait = 3 * time.Second
 
 // User returns the user's own data directory, or "" if they have no home.
 func User() string {

@@ -18,11 +18,12 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
+// A change to the list goes round the players a batch at a time, so that a
+// crowd of them never delays a request. Changes that come meanwhile are merged.
 const (
-	// The list is pushed at most once in minPushInterval, and less often when
-	// that would leave under pushCost for each player.
-	minPushInterval = 50 * time.Millisecond
-	pushCost        = 200 * time.Microsecond
+	pushBatch  = 25
+	batchPause = 5 * time.Millisecond
+	roundPause = 50 * time.Millisecond
 )
 
 // Settings can change while the lobby runs.
@@ -87,24 +88,33 @@ func (l *Lobby) Requests() map[RequestKind]uint64 {
 func (l *Lobby) Run(ctx context.Context) {
 	defer l.echo.close()
 	var (
-		pushed int64
-		pause  <-chan time.Time // nil when a push may go at once
+		latest, pushed int64            // revisions
+		round          []*session       // those still to be told
+		pause          <-chan time.Time // nil when a batch may go at once
 	)
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-l.rooms.Changed():
+			latest = l.refresh()
 		case <-pause:
 			pause = nil
 		}
-		if revision := l.refresh(); revision != pushed && pause == nil {
-			pushed = revision
-			players := l.sessions()
-			for _, s := range players {
-				s.pushRooms()
-			}
-			pause = time.After(max(minPushInterval, time.Duration(len(players))*pushCost))
+		if pause != nil || len(round) == 0 && latest == pushed {
+			continue
+		}
+		if len(round) == 0 {
+			round, pushed = l.sessions(), latest
+		}
+		batch := min(pushBatch, len(round))
+		for _, s := range round[:batch] {
+			s.pushRooms()
+		}
+		if round = round[batch:]; len(round) > 0 {
+			pause = time.After(batchPause)
+		} else {
+			round, pause = nil, time.After(roundPause)
 		}
 	}
 }
