@@ -37,13 +37,13 @@ const (
 
 var errIncompatible = errors.New("is incompatible")
 
-// earlyExit is the error for a program that ended before its handshake.
-type earlyExit struct {
+// earlyExitError is the error for a program that ended before its handshake.
+type earlyExitError struct {
 	text      string
 	signalled bool
 }
 
-func (e *earlyExit) Error() string { return e.text }
+func (e *earlyExitError) Error() string { return e.text }
 
 // fork starts a room program in dir, and connects to it. An error reads on from
 // the program's name.
@@ -115,7 +115,7 @@ func (c *child) explain(err error) error {
 	if _, scanErr := fmt.Sscanf(err.Error(), "incompatible API version with plugin. Plugin version: %d", &theirs); scanErr == nil {
 		return fmt.Errorf("%w: it speaks control protocol %d, and this hub speaks %d", errIncompatible, theirs, control.Version)
 	}
-	early := &earlyExit{text: "did not answer as a room program"}
+	early := &earlyExitError{text: "did not answer as a room program"}
 	if state := c.process.state(); state != nil {
 		early.text += " (" + state.String() + ")"
 		early.signalled = !state.Exited() && strings.Contains(err.Error(), "Failed to read any lines")

@@ -130,7 +130,7 @@ func (o *owner) restore() state {
 }
 
 func (o *owner) forkFailed(err error) state {
-	var early *earlyExit
+	var early *earlyExitError
 	switch {
 	case errors.As(err, &early) && early.signalled:
 	case o.upgrade.onTrial:

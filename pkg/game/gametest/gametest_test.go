@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,7 +66,7 @@ type raceMatch struct {
 
 func (r race) Start(setup game.Setup) (game.Match, error) {
 	m := &raceMatch{race: r, raceState: raceState{Version: 1, Seats: [raceSeats]game.Presence(setup.Seats)}}
-	if r.flaw == "needs a full room" && strings.Contains(fmt.Sprint(setup.Seats), "0") {
+	if r.flaw == "needs a full room" && slices.Contains(setup.Seats, game.Vacant) {
 		return nil, errors.New("a seat is empty")
 	}
 	if r.flaw == "no sleeper" {
@@ -81,7 +82,7 @@ func (r race) Restore(saved []byte) (game.Match, error) {
 	case r.flaw == "restores anything" && (err != nil || m.Version != 1):
 	case err != nil, m.Version != 1, m.Leader >= raceSeats && r.flaw != "trusts a save":
 		return nil, errors.New("not a race")
-	case r.flaw == "refuses a late save" && m.raceState.Step > 30:
+	case r.flaw == "refuses a late save" && m.Step > 30:
 		return nil, errors.New("too late")
 	}
 	return raceRules{m}, nil

@@ -15,7 +15,7 @@ const (
 	// orderly players are bots that stay to the end.
 	orderly temper = iota
 	// unruly players also press any button, send any text and lose their links.
-	unruly
+	unruly //nolint:unused // it is all that the others are not, so no code names it
 	// restless players also leave and join.
 	restless
 	// idle players are unruly for a while, and then do nothing.

@@ -11,7 +11,8 @@ const (
 	KindTake = 'S'
 	// KindKey and KindDelta are frames: a varint step, and edits to an empty view
 	// or to the frame before.
-	KindKey, KindDelta = 'K', 'D'
+	KindKey   = 'K'
+	KindDelta = 'D'
 )
 
 // A take's body is Magic and one byte for the Version.
