@@ -43,7 +43,7 @@ lint: sdl ## Run golangci-lint and go vet
 	scripts/lint.sh $(PACKAGES)
 	go vet $(PACKAGES)
 
-bench: servers ## Measure bandwidth and recovery (ARGS=bandwidth or ARGS=faults for one)
+bench: servers ## Measure against the targets (ARGS=--list names the parts; ARGS=faults runs one)
 	@scripts/setup.sh namespaces
 	@$(SHIPPED) go run ./scripts/bench $(ARGS)
 

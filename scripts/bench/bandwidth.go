@@ -21,10 +21,14 @@ type traffic struct {
 	down, up float64 // targets in kB/s per player
 }
 
+func init() {
+	parts["bandwidth"] = part{summary: "Traffic per player, by the bots' count and the kernel's", scenes: bandwidthScenes}
+}
+
 func bandwidthScenes(s settings) []scene {
 	poor := []string{"--rtt", "100ms", "--jitter", "10ms", "--loss", "0.05"}
 	add := func(title string, tr traffic) scene {
-		return scene{"bandwidth", title, func(t rig.T, out *table) { tr.measure(t, out, s.Duration) }}
+		return scene{title, func(t rig.T, out *table) { tr.measure(t, out, s.lasting(30*time.Second)) }}
 	}
 	return []scene{
 		add("swarm=100, clean line", traffic{swarm: 100, down: 3.0, up: 2.5}),

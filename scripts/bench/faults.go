@@ -20,29 +20,33 @@ const (
 	ripple = 25 * time.Millisecond
 )
 
+func init() {
+	parts["faults"] = part{summary: "What players notice when a room or the hub dies, hangs or is upgraded", scenes: faultScenes}
+}
+
 func faultScenes(s settings) []scene {
 	times := fmt.Sprintf(", %d times", s.Trials)
 	return []scene{
-		{"faults", "kill -9 a room" + times, func(t rig.T, out *table) {
+		{"kill -9 a room" + times, func(t rig.T, out *table) {
 			gaps, report := strikeRoom(t, syscall.SIGKILL, s.Trials)
 			out.gaps(gaps, 150*time.Millisecond)
 			out.unharmed(report)
 		}},
-		{"faults", "kill -9 a room at 100 ms round trip" + times, func(t rig.T, out *table) {
+		{"kill -9 a room at 100 ms round trip" + times, func(t rig.T, out *table) {
 			gaps, report := strikeRoom(t, syscall.SIGKILL, s.Trials, "--rtt", "100ms")
 			out.gaps(gaps, 400*time.Millisecond)
 			out.unharmed(report)
 		}},
-		{"faults", "restart onto a changed build" + times, func(t rig.T, out *table) { upgrade(t, out, s.Trials) }},
-		{"faults", "restart onto a broken build", brokenUpgrade},
-		{"faults", "kill -9 the hub, then start it", killHub},
-		{"faults", "SIGSTOP a room, 3 times", func(t rig.T, out *table) {
+		{"restart onto a changed build" + times, func(t rig.T, out *table) { upgrade(t, out, s.Trials) }},
+		{"restart onto a broken build", brokenUpgrade},
+		{"kill -9 the hub, then start it", killHub},
+		{"SIGSTOP a room, 3 times", func(t rig.T, out *table) {
 			gaps, report := strikeRoom(t, syscall.SIGSTOP, 3)
 			out.atMost("gap, longest", slices.Max(gaps), 3*time.Second)
 			out.unharmed(report)
 		}},
-		{"faults", "kill -9 a room whose journal was deleted", loseJournal},
-		{"faults", "kill -9 the hub and 10 rooms, then start it", killEverything},
+		{"kill -9 a room whose journal was deleted", loseJournal},
+		{"kill -9 the hub and 10 rooms, then start it", killEverything},
 	}
 }
 

@@ -4,7 +4,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"runtime"
@@ -18,43 +20,84 @@ import (
 )
 
 type settings struct {
-	Sections []string      `arg:"" optional:"" enum:"bandwidth,faults" help:"Sections to run: bandwidth, faults. The default is all."`
-	Only     string        `help:"Run only the scenes whose titles contain this text."`
-	Duration time.Duration `default:"30s" help:"Length of each bandwidth scene."`
-	Trials   int           `default:"20" help:"Number of times that a room is killed or upgraded."`
+	Parts    []string      `arg:"" optional:"" help:"The parts to run. The default is all that take under five minutes."`
+	List     bool          `help:"List the parts."`
+	Only     string        `placeholder:"TEXT" help:"Run only the scenes whose titles contain this text."`
+	Duration time.Duration `help:"Measure each scene for this long, instead of its own time."`
+	Trials   int           `default:"20" help:"Number of times that a room is created, killed or upgraded."`
 }
 
 func (s settings) Validate() error {
-	if s.Trials < 1 || s.Duration < time.Second {
+	if s.Trials < 1 || (s.Duration != 0 && s.Duration < time.Second) {
 		return fmt.Errorf("need at least 1 trial and 1s, not %d and %v", s.Trials, s.Duration)
+	}
+	for _, name := range s.Parts {
+		if _, known := parts[name]; !known && name != "all" {
+			return fmt.Errorf("no part is called %q; there are %s, and all", name, strings.Join(partNames(), ", "))
+		}
 	}
 	return nil
 }
 
+// lasting returns how long to measure a scene whose own time is usual.
+func (s settings) lasting(usual time.Duration) time.Duration { return cmp.Or(s.Duration, usual) }
+
+func (s settings) wants(name string) bool {
+	return slices.Contains(s.Parts, name) || slices.Contains(s.Parts, "all") || (len(s.Parts) == 0 && !parts[name].long)
+}
+
+// A part is what `make bench ARGS=name` runs. Each is one file, which adds it
+// to parts from an init function.
+type part struct {
+	summary string
+	scenes  func(settings) []scene
+	// long keeps it out of a run that names no part.
+	long bool
+}
+
+var parts = map[string]part{}
+
+func partNames() []string { return slices.Sorted(maps.Keys(parts)) }
+
 // A scene is one set-up, which yields a few figures.
 type scene struct {
-	section, title string
-	measure        func(rig.T, *table)
+	title   string
+	measure func(rig.T, *table)
 }
 
 func main() {
 	var s settings
 	kong.Parse(&s, kong.Name("bench"), kong.Description("Measures Sortie against its targets."))
+	if s.List {
+		for _, name := range partNames() {
+			fmt.Printf("%-12s %s\n", name, parts[name].summary)
+		}
+		return
+	}
 
 	fmt.Println(machine())
-	out := &table{}
-	for _, scene := range slices.Concat(bandwidthScenes(s), faultScenes(s)) {
-		if (len(s.Sections) > 0 && !slices.Contains(s.Sections, scene.section)) || !strings.Contains(scene.title, s.Only) {
+	out, ran := &table{}, 0
+	for _, name := range partNames() {
+		if !s.wants(name) {
 			continue
 		}
-		out.heading(scene.title)
-		if !rig.Run(func(t rig.T) { scene.measure(t, out) }) {
-			out.row("the scene", "failed", "runs to its end", false)
+		for _, scene := range parts[name].scenes(s) {
+			if !strings.Contains(scene.title, s.Only) {
+				continue
+			}
+			ran++
+			out.heading(scene.title)
+			if !rig.Run(func(t rig.T) { scene.measure(t, out) }) {
+				out.row("the scene", "failed", "runs to its end", false)
+			}
 		}
 	}
 	rig.RemoveBuilds()
 	fmt.Printf("\n%d targets met, %d missed\n", out.met, out.missed)
-	if out.missed > 0 || out.met == 0 {
+	if ran == 0 {
+		fmt.Fprintf(os.Stderr, "no scene's title contains %q\n", s.Only)
+	}
+	if out.missed > 0 || ran == 0 {
 		os.Exit(1)
 	}
 }
