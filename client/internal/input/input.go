@@ -1,51 +1,22 @@
-// Package input describes what a player does with keyboard and mouse, in terms
-// that belong to no windowing library.
+// Package input describes what a player does with keyboard, mouse and gamepad,
+// in terms that belong to no windowing library.
 package input
-
-// Key is a place on the keyboard, whatever the layout prints on it: its USB
-// usage number. Keys are named after the US layout.
-type Key uint16
-
-// The keys that the client gives a meaning to.
-const (
-	KeyA         Key = 4
-	KeyD         Key = 7
-	KeyS         Key = 22
-	KeyW         Key = 26
-	KeyZ         Key = 29
-	KeyEnter     Key = 40
-	KeyEscape    Key = 41
-	KeyBackspace Key = 42
-	KeyTab       Key = 43
-	KeySpace     Key = 44
-	KeyF3        Key = 60
-	KeyF11       Key = 68
-	KeyInsert    Key = 73
-	KeyHome      Key = 74
-	KeyPageUp    Key = 75
-	KeyDelete    Key = 76
-	KeyEnd       Key = 77
-	KeyPageDown  Key = 78
-	KeyRight     Key = 79
-	KeyLeft      Key = 80
-	KeyDown      Key = 81
-	KeyUp        Key = 82
-	KeyPadEnter  Key = 88
-)
 
 // Kind says what an [Event] reports.
 type Kind uint8
 
 // The kinds of event.
 const (
-	// Press and Release report Key. Press also sets Letter and the modifiers.
+	// Press and Release report Key, which may be a gamepad's or a mouse's. Press
+	// also sets Letter and the modifiers. A mouse's buttons also set X and Y.
 	Press Kind = iota + 1
 	Release
 	// Type reports Text that was typed or pasted.
 	Type
 	// Compose reports the unfinished Text of an input method, or "" for none.
 	Compose
-	// Point and Click report the mouse at X, Y on the canvas.
+	// Point reports the mouse at X, Y on the canvas. Click stands for the Press
+	// of MouseLeft.
 	Point
 	Click
 	// Scroll reports the wheel turned down by Y notches.
@@ -91,28 +62,24 @@ func (e Event) Action() Action {
 	if e.Kind != Press {
 		return None
 	}
-	switch {
-	case e.Key == KeyUp:
-		return Up
-	case e.Key == KeyDown:
-		return Down
-	case e.Key == KeyLeft:
-		return Left
-	case e.Key == KeyRight:
-		return Right
+	switch action := actions[e.Key]; {
 	case e.Key == KeyTab && e.Shift:
 		return Previous
-	case e.Key == KeyTab:
-		return Next
-	case e.Repeat:
+	case e.Repeat && (action == Confirm || action == Back):
 		return None
-	case e.Key == KeyEnter || e.Key == KeyPadEnter:
-		return Confirm
-	case e.Key == KeyEscape:
-		return Back
 	default:
-		return None
+		return action
 	}
+}
+
+var actions = map[Key]Action{
+	KeyUp: Up, PadUp: Up, StickUp: Up,
+	KeyDown: Down, PadDown: Down, StickDown: Down,
+	KeyLeft: Left, PadLeft: Left, StickLeft: Left,
+	KeyRight: Right, PadRight: Right, StickRight: Right,
+	KeyTab: Next, PadRB: Next, PadLB: Previous,
+	KeyEnter: Confirm, KeyNumEnter: Confirm, PadA: Confirm,
+	KeyEscape: Back, PadB: Back,
 }
 
 // Pressed reports whether the event is a fresh press of the key.

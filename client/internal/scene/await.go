@@ -67,3 +67,30 @@ func (s *Shell) collect() {
 		then()
 	}
 }
+
+// inOrder makes a request once those before it have been answered, and gives
+// its outcome to then.
+func (s *Shell) inOrder(call func(context.Context) error, then func(error)) {
+	before, done := s.lastInOrder, make(chan struct{})
+	s.lastInOrder = done
+	ctx, cancel := context.WithTimeout(s.ctx, requestTimeout)
+	s.background(func() func() {
+		defer close(done)
+		defer cancel()
+		if before != nil {
+			<-before
+		}
+		err := ctx.Err()
+		if err == nil {
+			err = call(ctx)
+		}
+		return func() { then(err) }
+	})
+}
+
+// refused shows why a request failed, if it did.
+func (s *Shell) refused(err error) {
+	if err != nil {
+		s.toast(sentence(err), ui.Warn)
+	}
+}

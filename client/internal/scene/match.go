@@ -20,7 +20,9 @@ type match struct {
 	started float64
 }
 
-func newMatch(s *Shell) *match { return &match{Shell: s, view: s.seat.game.NewView(), started: s.now} }
+func newMatch(s *Shell) *match {
+	return &match{Shell: s, view: s.seat.game.NewView(&host{shell: s}), started: s.now}
+}
 
 func (m *match) title() string { return "Playing" }
 

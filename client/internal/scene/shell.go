@@ -18,6 +18,7 @@ import (
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/input"
 	"github.com/sortie/sortie/client/internal/settings"
+	"github.com/sortie/sortie/client/internal/sound"
 	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/pkg/netsim"
@@ -64,6 +65,7 @@ type Shell struct {
 	hub      *player.Hub // nil unless logged in
 	seat     *seat       // nil unless in a room
 
+	mixer  *sound.Mixer
 	screen screen
 	dialog *dialog // over the screen, and takes its input
 	toasts []toast
@@ -79,6 +81,8 @@ type Shell struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	calls  sync.WaitGroup
+	// lastInOrder closes once the last call of inOrder has been answered.
+	lastInOrder chan struct{}
 
 	mu       sync.Mutex
 	finished []func() // what background calls have left for the drawing goroutine
@@ -86,7 +90,7 @@ type Shell struct {
 
 // New returns a shell on its first screen. Close it after use.
 func New(config Config) *Shell {
-	s := &Shell{config: config, held: map[input.Key]bool{}}
+	s := &Shell{config: config, held: map[input.Key]bool{}, mixer: sound.NewMixer()}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.show(newMenu(s))
 

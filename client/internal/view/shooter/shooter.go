@@ -19,13 +19,13 @@ func Game() view.Game {
 	return view.Game{
 		Rules: rules.Game{},
 		Controls: []view.Control{
-			{Label: "Move", Input: rules.InputUp, Keys: []input.Key{input.KeyW, input.KeyUp}},
-			{Label: "Move", Input: rules.InputLeft, Keys: []input.Key{input.KeyA, input.KeyLeft}},
-			{Label: "Move", Input: rules.InputDown, Keys: []input.Key{input.KeyS, input.KeyDown}},
-			{Label: "Move", Input: rules.InputRight, Keys: []input.Key{input.KeyD, input.KeyRight}},
-			{Label: "Fire", Input: rules.InputFire, Keys: []input.Key{input.KeySpace}, Automatic: true},
+			{Name: "Move up", Label: "Move", Input: rules.InputUp, Keys: []input.Key{input.KeyW, input.KeyUp, input.StickUp, input.PadUp}},
+			{Name: "Move left", Label: "Move", Input: rules.InputLeft, Keys: []input.Key{input.KeyA, input.KeyLeft, input.StickLeft, input.PadLeft}},
+			{Name: "Move down", Label: "Move", Input: rules.InputDown, Keys: []input.Key{input.KeyS, input.KeyDown, input.StickDown, input.PadDown}},
+			{Name: "Move right", Label: "Move", Input: rules.InputRight, Keys: []input.Key{input.KeyD, input.KeyRight, input.StickRight, input.PadRight}},
+			{Name: "Fire", Input: rules.InputFire, Keys: []input.Key{input.KeySpace, input.PadA}, Automatic: true},
 		},
-		NewView: func() view.View { return new(match) },
+		NewView: func(view.Host) view.View { return new(match) },
 		Emblem:  func(seat int) (*canvas.Sprite, canvas.Color) { return shipOf(seat).Portrait, shipOf(seat).Color },
 		Sprites: sprites(),
 	}
