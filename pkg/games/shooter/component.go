@@ -158,7 +158,7 @@ func (d *diver) fields(c *codec) {
 // cargo is the pick-up that an enemy drops.
 type cargo struct{ kind Kind }
 
-func (g *cargo) fields(c *codec) { field(c, &g.kind, KindPower, KindLife) }
+func (g *cargo) fields(c *codec) { field(c, &g.kind, KindSpreadUp, KindLife) }
 
 // boss is a boss's place in its routine.
 type boss struct {

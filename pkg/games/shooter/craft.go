@@ -11,14 +11,15 @@ const (
 	InputDown
 	InputLeft
 	InputRight
-	// InputFire repeats while it is held. Tapping it can fire faster.
+	// InputFire fires once when it is pressed, and charges the beam while held.
 	InputFire
+	// InputRapid fires six times a second while it is held and InputFire is not.
+	InputRapid
+	// InputPod launches a docked pod, and recalls a launched one.
+	InputPod
 
 	directions = InputUp | InputDown | InputLeft | InputRight
 )
-
-// MaxPower is the most barrels that a ship's gun has.
-const MaxPower = 3
 
 // rules holds the constants that prediction needs. They travel in every view,
 // so a client predicts correctly for a room of another release.
@@ -72,6 +73,9 @@ func (c *craft) onField(step uint32) bool { return c.enterAt != 0 && step >= c.e
 func (c *craft) steer(r *rules, step uint32, input game.Input) bool {
 	if c.enterAt == 0 || step <= c.enterAt {
 		return false
+	}
+	if input&InputRapid != 0 {
+		input |= InputFire
 	}
 	input &= directions | InputFire
 	changed := input ^ c.held

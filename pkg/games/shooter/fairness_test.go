@@ -45,7 +45,7 @@ func TestEveryDangerOfAWholeStageIsInViewThirtyStepsAhead(t *testing.T) {
 			met[s.kind] = true
 		}
 	})
-	for _, kind := range Kinds() {
+	for _, kind := range []Kind{KindDart, KindGunship, KindLobber, KindMine, KindRock, KindDreadnought} {
 		if !met[kind] {
 			t.Errorf("the stage had no %s", kind)
 		}

@@ -83,7 +83,7 @@ func (m *match) collect(seat int32, kind Kind) {
 	taker := &m.pilots[seat]
 	taker.earn(kind.traits().points)
 	switch kind {
-	case KindPower:
+	case KindSpreadUp:
 		for i := range m.pilots {
 			if p := &m.pilots[i]; p.lives > 0 {
 				p.power = min(p.power+1, MaxPower)

@@ -99,15 +99,15 @@ func (p *Predictor) Scene(sight game.Sight, fraction float64) *Scene {
 
 // layer orders sprites from back to front. Nothing may hide an enemy's shot.
 func layer(kind Kind) int {
-	if kind == KindBoss {
+	if kind == KindDreadnought {
 		return 0
 	}
-	return [...]int{ClassEnemy: 1, ClassPickup: 2, ClassShip: 3, ClassPlayerShot: 3, ClassEnemyShot: 4}[kind.Class()]
+	return [...]int{ClassEnemy: 1, ClassPickup: 2, ClassShip: 3, ClassPlayerShot: 3, ClassEnemyShot: 4, ClassTerrain: 0}[kind.Class()]
 }
 
 func (p *Predictor) showProgress(progress progress) {
 	s := &p.scene
-	s.Wave, s.Waves = int(progress.wave), int(progress.waves)
+	s.Stage = Stage{Number: 1, Count: 1, Act: ActWaves, Progress: float64(progress.wave) / float64(max(progress.waves, 1))}
 	s.Endless, s.Outcome = progress.swarm != 0, progress.outcome
 	if progress.bossHealth > 0 {
 		s.Boss = Boss{Phase: int(progress.bossPhase), Health: int(progress.bossHealth), MaxHealth: int(progress.bossMaxHealth)}

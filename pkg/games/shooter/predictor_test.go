@@ -201,7 +201,7 @@ func TestTheHUDFollowsTheBossFight(t *testing.T) {
 		}
 		phases = slices.Compact(append(phases, scene.Boss.Phase))
 	})
-	if !slices.Equal(phases, []int{0, 1, 2, 3, 0}) || scene.Outcome != game.Won || scene.Wave != 8 || scene.Waves != 8 ||
+	if !slices.Equal(phases, []int{0, 1, 2, 3, 0}) || scene.Outcome != game.Won || scene.Stage.Progress != 1 ||
 		scene.Ships[1].Score != result.Seats[1].Score || scene.Ships[2] != (Ship{}) {
 		t.Errorf("phases %v, and at the end %+v", phases, scene)
 	}

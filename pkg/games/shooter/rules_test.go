@@ -130,7 +130,7 @@ func TestPickups(t *testing.T) {
 		}
 		return tb
 	}
-	if p := take(KindPower, func(tb *table) { tb.pilots[1].power = MaxPower }).pilots; p[0].power != 2 || p[1].power != MaxPower {
+	if p := take(KindSpreadUp, func(tb *table) { tb.pilots[1].power = MaxPower }).pilots; p[0].power != 2 || p[1].power != MaxPower {
 		t.Errorf("power is %d and %d", p[0].power, p[1].power)
 	}
 	if tb := take(KindShield, func(*table) {}); tb.pilots[0].shieldUntil <= tb.step || tb.pilots[1].shieldUntil > tb.step {

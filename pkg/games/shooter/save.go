@@ -96,7 +96,7 @@ func (p *pilot) fields(c *codec) {
 func (o *order) fields(c *codec) {
 	field(c, &o.at, 0, game.MaxSteps)
 	field(c, &o.wave, 0, maxCount)
-	field(c, &o.kind, KindDrone, KindBoss)
+	field(c, &o.kind, KindDrone, KindDreadnought)
 	field(c, &o.cargo, 0, KindLife)
 }
 
@@ -257,7 +257,7 @@ func (m *match) checkEntity(e ecs.Entity) error {
 	}
 	class := s.kind.Class()
 	if (o != nil) != (class == ClassShip || class == ClassPlayerShot) ||
-		m.healths.Has(e) != (class == ClassEnemy) || m.bosses.Has(e) != (s.kind == KindBoss) ||
+		m.healths.Has(e) != (class == ClassEnemy) || m.bosses.Has(e) != (s.kind == KindDreadnought) ||
 		m.loaded.Has(e) && class != ClassEnemyShot ||
 		class != ClassEnemy && (m.shooters.Has(e) || m.divers.Has(e) || m.turns.Has(e)) ||
 		class == ClassShip && m.boundaries.Get(e).leavesAt != 0 {

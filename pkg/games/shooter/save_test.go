@@ -129,8 +129,8 @@ func TestBadSavesAreRefused(t *testing.T) {
 		{"0 matches", without(tagMatch)},
 		{"0 seats", without(tagPilot)},
 		{"lacks a component", without(tagComponents + 1)},
-		{"wrong components for a boss", without(tagComponents + 9)},
-		{"is 200, and must be from 0 to 16", with(tagComponents, 2, 200)},
+		{"wrong components for a dreadnought", without(tagComponents + 9)},
+		{"is 200, and must be from 0 to 46", with(tagComponents, 2, 200)},
 		{"not one for a", with(tagComponents, 1, idPickups)},
 		{"seat 0 and its ship disagree", with(tagPilot, 0, int64(game.Absent))},
 	} {

@@ -61,3 +61,8 @@ func predictPilot(sight game.Sight, r *rules, seat int, until uint32) pilot {
 	}
 	return p
 }
+
+// TallyOf returns a seat's figures so far.
+func TallyOf(view *game.View, seat int) Tally {
+	return Tally{Losses: int(readPilot(view, seat).losses)}
+}

@@ -59,7 +59,7 @@ func (m *match) carryOut(o order) {
 	if o.cargo != 0 {
 		m.cargoes.Set(e, cargo{o.cargo})
 	}
-	if o.kind == KindBoss {
+	if o.kind == KindDreadnought {
 		m.awaken(e)
 	} else if h := m.healths.Get(e); h != nil && h.points > 3 {
 		// Armour grows by half with each ship beyond the first.

@@ -53,7 +53,7 @@ func firstWaves() []wave {
 			{at: 280, kind: KindDrone, count: 5, gap: 14, dy: -32, path: flying(164, -42, 0)},
 			{at: 280, kind: KindDrone, count: 5, gap: 14, dy: 32, path: flying(196, -42, 0)},
 			{at: 450, kind: KindDrone, count: 4, gap: 30, dy: 72, path: flying(72, -32, 0), gun: gun(aimed, 30, 400)},
-			carrier(400, 180, KindPower),
+			carrier(400, 180, KindSpreadUp),
 		}},
 		{steps: 780, squads: []squad{ // Weavers, and then a braid of them.
 			{at: 0, kind: KindWeaver, count: 8, gap: 14, path: weaving(90, -34, 50)},
@@ -76,7 +76,7 @@ func firstWaves() []wave {
 			{at: 60, kind: KindDrone, count: 8, gap: 14, path: flying(300, -46, -4)},
 			{at: 320, kind: KindGunship, count: 2, gap: 35, dy: 200, path: weaving(80, -14, 16), gun: gun(fan, 40, 70)},
 			{at: 400, kind: KindWeaver, count: 12, gap: 16, path: weaving(180, -38, 60)},
-			carrier(620, 250, KindPower),
+			carrier(620, 250, KindSpreadUp),
 		}},
 		{steps: 840, squads: []squad{ // Gravity: rocks from above and bombs from below.
 			{at: 0, kind: KindRock, count: 16, gap: 38, scatter: 70, path: falling(90, -46, -14)},
@@ -90,7 +90,7 @@ func firstWaves() []wave {
 			{at: 380, kind: KindMine, count: 2, dy: 280, path: standing(380, 40), gun: gun(ring, 35, 80), dive: diver{330, 32}},
 			{at: 440, kind: KindMine, count: 2, dy: 120, path: standing(560, 120), gun: gun(ring, 35, 80), dive: diver{300, 32}},
 			{at: 540, kind: KindDart, count: 5, gap: 40, scatter: 140, path: flying(180, -28, 0), dive: diver{60, 84}},
-			carrier(660, 200, KindPower),
+			carrier(660, 200, KindSpreadUp),
 		}},
 		{steps: 780, squads: []squad{ // Walls to shoot a way through.
 			{at: 0, kind: KindDrone, count: 12, dy: 30, path: flying(15, -44, 0)},
@@ -107,7 +107,7 @@ func firstWaves() []wave {
 			{at: 340, kind: KindDart, count: 8, gap: 32, scatter: 150, path: flying(180, -32, 0), dive: diver{55, 88}},
 			{at: 420, kind: KindWeaver, count: 12, gap: 14, path: weaving(240, -42, -80), gun: gun(aimed, 60, 400)},
 			{at: 560, kind: KindRock, count: 7, gap: 26, scatter: 70, path: falling(90, -50, -14)},
-			carrier(700, 120, KindPower),
+			carrier(700, 120, KindSpreadUp),
 			carrier(780, 240, KindLife),
 		}},
 	}
@@ -137,7 +137,7 @@ func firstStage(d *dice) []order {
 		}
 		start += w.steps
 	}
-	orders = append(orders, order{at: start, wave: int32(len(waves)), kind: KindBoss, path: standing(Width+200, bossHomeY)})
+	orders = append(orders, order{at: start, wave: int32(len(waves)), kind: KindDreadnought, path: standing(Width+200, bossHomeY)})
 	slices.SortStableFunc(orders, func(a, b order) int { return cmp.Compare(a.at, b.at) })
 	return orders
 }

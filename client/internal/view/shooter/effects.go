@@ -54,7 +54,7 @@ func (m *match) begin(burst rules.Burst, ownSeat int) {
 func (m *match) explode(burst rules.Burst, x, y float64, ownSeat int) {
 	radius := float64(burst.Of.Size().W) * zoom / 2
 	switch burst.Of {
-	case rules.KindBoss:
+	case rules.KindDreadnought:
 		for i := range 12 {
 			sin, cos := math.Sincos(2.4 * float64(i))
 			reach := radius * math.Sqrt(float64(i)/12)

@@ -21,20 +21,20 @@ type look struct {
 
 // looks covers all but ships, their shots and the boss.
 var looks = map[rules.Kind]look{
-	rules.KindPower:   {art.Power, 40},
-	rules.KindShield:  {art.Shield, 40},
-	rules.KindLife:    {art.Life, 40},
-	rules.KindBomb:    {art.Bomb, 10},
-	rules.KindOrb:     {art.Orb, 18},
-	rules.KindPellet:  {art.Pellet, 12},
-	rules.KindDrone:   {art.Drone, 30},
-	rules.KindWeaver:  {art.Weaver, 36},
-	rules.KindDart:    {art.Dart, 1},
-	rules.KindGunship: {art.Gunship, 12},
-	rules.KindLobber:  {art.Lobber, 12},
-	rules.KindMine:    {art.Mine, 28},
-	rules.KindRock:    {art.Rock, 130},
-	rules.KindCarrier: {art.Carrier, 36},
+	rules.KindSpreadUp: {art.Power, 40},
+	rules.KindShield:   {art.Shield, 40},
+	rules.KindLife:     {art.Life, 40},
+	rules.KindBomb:     {art.Bomb, 10},
+	rules.KindOrb:      {art.Orb, 18},
+	rules.KindPellet:   {art.Pellet, 12},
+	rules.KindDrone:    {art.Drone, 30},
+	rules.KindWeaver:   {art.Weaver, 36},
+	rules.KindDart:     {art.Dart, 1},
+	rules.KindGunship:  {art.Gunship, 12},
+	rules.KindLobber:   {art.Lobber, 12},
+	rules.KindMine:     {art.Mine, 28},
+	rules.KindRock:     {art.Rock, 130},
+	rules.KindCarrier:  {art.Carrier, 36},
 }
 
 // at maps a point of the field to the canvas.
@@ -72,7 +72,7 @@ func (m *match) drawSprite(c *canvas.Canvas, scene *rules.Scene, sprite rules.Sp
 	switch look, known := looks[sprite.Kind]; {
 	case sprite.Kind == rules.KindBolt:
 		c.Draw(shipOf(sprite.Seat).Bolt, x, y)
-	case sprite.Kind == rules.KindBoss:
+	case sprite.Kind == rules.KindDreadnought:
 		drawBoss(c, scene, x, y, art.Fire.Fade(0.16*sprite.Flash)) // it is hit all the time, and must not strobe
 	case sprite.Kind == rules.KindDart:
 		c.DrawLit(look.loop.At(math.Atan2(-sprite.VY, -sprite.VX-1e-6)/(2*math.Pi)), x, y, 1, flash)

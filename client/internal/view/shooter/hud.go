@@ -100,12 +100,12 @@ func drawProgress(c *canvas.Canvas, scene *rules.Scene) {
 		c.Text("PRACTICE", right, 28, style)
 	case scene.Boss.MaxHealth > 0:
 		c.Text("FINAL BATTLE", right, 28, style.In(ui.Bad))
-	case scene.Wave > 0:
-		c.Text(fmt.Sprintf("WAVE %d / %d", scene.Wave, scene.Waves), right, 28, style)
+	case scene.Stage.Number > 0:
+		c.Text(fmt.Sprintf("STAGE %d / %d", scene.Stage.Number, scene.Stage.Count), right, 28, style)
 		const width = 140
 		track := canvas.Rect{X: right - width, Y: 45, W: width, H: 4}
 		c.Fill(track, ui.Faint.Fade(0.5))
-		track.W *= min(float64(scene.Wave)/float64(max(scene.Waves, 1)), 1)
+		track.W *= scene.Stage.Progress
 		c.Fill(track, ui.Accent)
 	}
 }

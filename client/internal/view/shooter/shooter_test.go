@@ -3,6 +3,7 @@ package shooter
 import (
 	"fmt"
 	"image"
+	"maps"
 	"slices"
 	"strconv"
 	"testing"
@@ -53,7 +54,7 @@ func (b *botMatch) step() {
 // A picture that is smaller than its hitbox, or off its centre, kills unfairly.
 func TestEveryKindIsDrawnOverItsHitbox(t *testing.T) {
 	seen := map[string]rules.Kind{}
-	for _, kind := range rules.Kinds()[rules.KindShip+1:] {
+	for _, kind := range append(slices.Sorted(maps.Keys(looks)), rules.KindBolt, rules.KindDreadnought) {
 		c := canvas.New(canvas.Width, canvas.Height)
 		new(match).drawSprite(c, &rules.Scene{}, rules.Sprite{Kind: kind, X: 100, Y: 100})
 		var bright image.Rectangle
