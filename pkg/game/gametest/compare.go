@@ -22,10 +22,12 @@ func (t *trial) describe(format string, args ...any) { t.call = fmt.Sprintf(form
 func agree[T any](t *trial, what string, ask func(game.Match) T, equal func(a, b T) bool, show func(a, b T) string) T {
 	want := ask(t.match)
 	if got := ask(t.twin); !equal(want, got) {
-		failf("the game is not deterministic: two matches with the same seed and calls differ in %s: %s", what, show(want, got))
+		failf("the game is not deterministic: two matches with the same seed and calls differ in %s: %s\n"+
+			"look for a range over a map, a clock, unseeded chance, or state outside the match", what, show(want, got))
 	}
 	if got := ask(t.restored); !equal(want, got) {
-		failf("Save or Restore loses something: a restored match differs from the original in %s: %s", what, show(want, got))
+		failf("Save or Restore loses something, or the game is not deterministic: a restored match differs from the original in %s: %s",
+			what, show(want, got))
 	}
 	return want
 }
@@ -143,7 +145,7 @@ func (t *trial) look(m game.Match, viewer int, view *game.View) {
 	previous := t.call
 	t.call = "View for " + viewerName(viewer)
 	view.Reset(t.step)
-	if m == t.match && (t.step < 50 || t.oneIn(10)) {
+	if t.step < 50 || t.oneIn(20) {
 		before := t.save(m)
 		m.View(viewer, view)
 		if !bytes.Equal(before, t.save(m)) {

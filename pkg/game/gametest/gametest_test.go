@@ -69,6 +69,12 @@ func (r race) Start(setup game.Setup) (game.Match, error) {
 	if r.flaw == "needs a full room" && slices.Contains(setup.Seats, game.Vacant) {
 		return nil, errors.New("a seat is empty")
 	}
+	if r.flaw == "none, but matches are not comparable" {
+		return struct {
+			game.Match
+			_ []int
+		}{Match: raceRules{m}}, nil
+	}
 	if r.flaw == "no sleeper" {
 		return struct{ game.Match }{raceRules{m}}, nil
 	}
@@ -142,6 +148,11 @@ func (r raceRules) Step(inputs []game.Input, emit game.Emit) {
 	case "global state":
 		*m.calls++
 		m.Counts[0] += *m.calls % 2
+	case "map order":
+		for seat := range map[int]bool{0: true, 1: true, 2: true} {
+			m.count(seat)
+			break
+		}
 	case "unsaved state":
 		if m.unsaved++; m.unsaved%20 == 0 {
 			m.count(0)
@@ -228,8 +239,12 @@ func (r raceRules) Result() (game.Result, bool) {
 
 func (r race) NewBot(uint64) game.Bot { return r }
 
-func (r race) Play(game.Sight) (game.Input, string) {
+func (r race) Play(sight game.Sight) (game.Input, string) {
 	switch {
+	case r.flaw == "meddling bot":
+		sight.View.At(0).Fields[0]++
+	case r.flaw == "wordy bot":
+		return 1, strings.Repeat("x", game.MaxText+1)
 	case r.flaw == "lazy bot":
 		return 0, ""
 	case r.flaw == "clumsy bot":
@@ -245,6 +260,7 @@ func (r race) Play(game.Sight) (game.Input, string) {
 
 func TestSoundGamesPass(t *testing.T) {
 	Run(t, race{})
+	Run(t, race{flaw: "none, but matches are not comparable"})
 	Run(t, race{turnBased: true}, game.Options{"laps": "2"})
 }
 
@@ -270,6 +286,7 @@ func TestBrokenGamesFailAndAreToldHow(t *testing.T) {
 		{"folder", false, []string{"Info lets the option laps name a file"}},
 		{"needs a full room", false, []string{"Start refused a legal setup: a seat is empty"}},
 		{"global state", false, []string{"not deterministic"}},
+		{"map order", false, []string{"not deterministic"}},
 		{"unsaved state", false, []string{"Save or Restore loses something"}},
 		{"save overwrites", false, []string{"Save must append"}},
 		{"refuses a late save", false, []string{"Restore refused what Save wrote: too late"}},
@@ -305,6 +322,8 @@ func TestBrokenGamesFailAndAreToldHow(t *testing.T) {
 		{"no outcome", false, []string{"no outcome to seat 0"}},
 		{"outcome for nobody", false, []string{"nobody played there"}},
 		{"result changes", false, []string{"Result changed the match"}},
+		{"meddling bot", false, []string{"a bot changed its view"}},
+		{"wordy bot", false, []string{"a bot's command has 1025 bytes"}},
 		{"lazy bot", false, []string{"the bots do not play"}},
 		{"clumsy bot", true, []string{`its command "count down" was refused`}},
 		{"fickle bot", false, []string{"two bots with the same seed and views differ"}},

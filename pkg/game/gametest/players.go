@@ -77,7 +77,14 @@ func (t *trial) askBot(number int) (game.Input, string) {
 		sight.Pending = make([]game.Input, min(t.step-s.view.Step, uint32(t.info.StepsPerView)))
 	}
 	t.describe("Play of the bot in seat %d", number)
+	t.shown.CopyFrom(&s.view)
 	input, command := s.bot.Play(sight)
+	switch {
+	case !s.view.Equal(&t.shown):
+		failf("a bot changed its view, which a room also sends to players: %s", viewDifference(&t.shown, &s.view))
+	case len(command) > game.MaxText:
+		failf("a bot's command has %d bytes, and the limit is %d", len(command), game.MaxText)
+	}
 	if twinInput, twinCommand := s.botTwin.Play(sight); twinInput != input || twinCommand != command {
 		failf("two bots with the same seed and views differ: one plays %#x %q, the other %#x %q", input, command, twinInput, twinCommand)
 	}

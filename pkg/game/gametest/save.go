@@ -70,14 +70,31 @@ func (t *trial) checkRestoreOfDamage() {
 			continue
 		}
 		t.call += ", which it accepted, and then the use of that match"
-		for range damagedSteps {
-			if _, ended := m.Result(); !ended {
-				m.Step(slices.Clone(t.inputs), func(game.Event) {})
-			}
-		}
-		for _, viewer := range t.viewers() {
-			m.View(viewer, &game.View{Step: t.step + damagedSteps})
-		}
-		m.Save(nil)
+		t.use(m)
 	}
+}
+
+// use makes each kind of call on a match whose state is unknown.
+func (t *trial) use(m game.Match) {
+	ignore := func(game.Event) {}
+	running := func() bool {
+		_, ended := m.Result()
+		return !ended
+	}
+	viewers := t.viewers()
+	for range damagedSteps {
+		if seat := viewers[t.dice.IntN(len(viewers))]; seat != game.Spectator && running() {
+			_ = m.Command(seat, t.anyText(), ignore)
+		}
+		if sleeper, sleeps := m.(game.Sleeper); sleeps && running() {
+			sleeper.Wake()
+		}
+		if running() {
+			m.Step(slices.Clone(t.inputs), ignore)
+		}
+	}
+	for _, viewer := range viewers {
+		m.View(viewer, &game.View{Step: t.step + damagedSteps})
+	}
+	m.Save(nil)
 }

@@ -41,6 +41,8 @@ type trial struct {
 	ended  bool
 	seats  []seat
 	inputs []game.Input
+	// shown is a copy of the view that a bot was last given.
+	shown game.View
 	// call describes the last call on the game, for the report.
 	call string
 	// stepEvents counts the events that steps have sent to each seat.
