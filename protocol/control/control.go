@@ -43,6 +43,13 @@ const (
 // ResultSuffix ends the name of a complete result file, which holds a [Result].
 const ResultSuffix = ".result"
 
+// A replay in a room's directory is named after its match. It has
+// RecordingSuffix until no restore can add to it, and then ReplaySuffix.
+const (
+	RecordingSuffix = ".recording"
+	ReplaySuffix    = ".replay"
+)
+
 // Exit is a room's record of why its process ended: the name of an empty file
 // in its directory, which a full disk can still take.
 type Exit string

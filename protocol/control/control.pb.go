@@ -169,6 +169,8 @@ type Game struct {
 	SharedView    bool                   `protobuf:"varint,8,opt,name=shared_view,json=sharedView,proto3" json:"shared_view,omitempty"`
 	JoinMidMatch  bool                   `protobuf:"varint,9,opt,name=join_mid_match,json=joinMidMatch,proto3" json:"join_mid_match,omitempty"`
 	Options       []*Option              `protobuf:"bytes,10,rep,name=options,proto3" json:"options,omitempty"`
+	TurnBased     bool                   `protobuf:"varint,11,opt,name=turn_based,json=turnBased,proto3" json:"turn_based,omitempty"`
+	Competitive   bool                   `protobuf:"varint,12,opt,name=competitive,proto3" json:"competitive,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -273,15 +275,31 @@ func (x *Game) GetOptions() []*Option {
 	return nil
 }
 
+func (x *Game) GetTurnBased() bool {
+	if x != nil {
+		return x.TurnBased
+	}
+	return false
+}
+
+func (x *Game) GetCompetitive() bool {
+	if x != nil {
+		return x.Competitive
+	}
+	return false
+}
+
 type Option struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Key           string                 `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
-	Label         string                 `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
-	Help          string                 `protobuf:"bytes,3,opt,name=help,proto3" json:"help,omitempty"`
-	Default       string                 `protobuf:"bytes,4,opt,name=default,proto3" json:"default,omitempty"`
-	Choices       []string               `protobuf:"bytes,5,rep,name=choices,proto3" json:"choices,omitempty"`
-	Min           int64                  `protobuf:"varint,6,opt,name=min,proto3" json:"min,omitempty"`
-	Max           int64                  `protobuf:"varint,7,opt,name=max,proto3" json:"max,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Key     string                 `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	Label   string                 `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
+	Help    string                 `protobuf:"bytes,3,opt,name=help,proto3" json:"help,omitempty"`
+	Default string                 `protobuf:"bytes,4,opt,name=default,proto3" json:"default,omitempty"`
+	Choices []string               `protobuf:"bytes,5,rep,name=choices,proto3" json:"choices,omitempty"`
+	Min     int64                  `protobuf:"varint,6,opt,name=min,proto3" json:"min,omitempty"`
+	Max     int64                  `protobuf:"varint,7,opt,name=max,proto3" json:"max,omitempty"`
+	// The hub's folder whose files the option may name.
+	Folder        string `protobuf:"bytes,8,opt,name=folder,proto3" json:"folder,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -365,13 +383,21 @@ func (x *Option) GetMax() int64 {
 	return 0
 }
 
+func (x *Option) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
 type OpenRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Id     string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Number int64                  `protobuf:"varint,2,opt,name=number,proto3" json:"number,omitempty"`
 	Port   int64                  `protobuf:"varint,3,opt,name=port,proto3" json:"port,omitempty"`
 	Start  Start                  `protobuf:"varint,4,opt,name=start,proto3,enum=sortie.control.v1.Start" json:"start,omitempty"`
-	// The game, its options and the grace period matter only to a new room.
+	// The game, its options, their files, the grace period and the countdown
+	// matter only to a new room.
 	Game     string            `protobuf:"bytes,5,opt,name=game,proto3" json:"game,omitempty"`
 	Options  map[string]string `protobuf:"bytes,6,rep,name=options,proto3" json:"options,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	GraceNs  int64             `protobuf:"varint,7,opt,name=grace_ns,json=graceNs,proto3" json:"grace_ns,omitempty"`
@@ -383,7 +409,10 @@ type OpenRequest struct {
 	// Why the previous process ended, for the log.
 	LastExit string `protobuf:"bytes,11,opt,name=last_exit,json=lastExit,proto3" json:"last_exit,omitempty"`
 	// The IP address to listen on, or empty for all.
-	Bind          string `protobuf:"bytes,12,opt,name=bind,proto3" json:"bind,omitempty"`
+	Bind string `protobuf:"bytes,12,opt,name=bind,proto3" json:"bind,omitempty"`
+	// The contents of each file that an option names, by the option's key.
+	Files         map[string][]byte `protobuf:"bytes,13,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	CountdownNs   int64             `protobuf:"varint,14,opt,name=countdown_ns,json=countdownNs,proto3" json:"countdown_ns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -502,13 +531,30 @@ func (x *OpenRequest) GetBind() string {
 	return ""
 }
 
+func (x *OpenRequest) GetFiles() map[string][]byte {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+func (x *OpenRequest) GetCountdownNs() int64 {
+	if x != nil {
+		return x.CountdownNs
+	}
+	return 0
+}
+
 type Settings struct {
 	state            protoimpl.MessageState `protogen:"open.v1"`
 	Permanent        bool                   `protobuf:"varint,1,opt,name=permanent,proto3" json:"permanent,omitempty"`
 	Draining         bool                   `protobuf:"varint,2,opt,name=draining,proto3" json:"draining,omitempty"`
 	MemoryLimitBytes int64                  `protobuf:"varint,3,opt,name=memory_limit_bytes,json=memoryLimitBytes,proto3" json:"memory_limit_bytes,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// Turning this off cuts short the replay being made. Turning it on takes
+	// effect at the next match.
+	RecordReplays bool `protobuf:"varint,4,opt,name=record_replays,json=recordReplays,proto3" json:"record_replays,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Settings) Reset() {
@@ -562,6 +608,13 @@ func (x *Settings) GetMemoryLimitBytes() int64 {
 	return 0
 }
 
+func (x *Settings) GetRecordReplays() bool {
+	if x != nil {
+		return x.RecordReplays
+	}
+	return false
+}
+
 type Status struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Serial orders one process's statuses, which travel by several calls.
@@ -587,8 +640,13 @@ type Status struct {
 	ResultsWritten uint64 `protobuf:"varint,17,opt,name=results_written,json=resultsWritten,proto3" json:"results_written,omitempty"`
 	// Results that the disk would not take.
 	UnwrittenResults []*Result `protobuf:"bytes,18,rep,name=unwritten_results,json=unwrittenResults,proto3" json:"unwritten_results,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	Spectators       []*Player `protobuf:"bytes,19,rep,name=spectators,proto3" json:"spectators,omitempty"`
+	// The number of replay files that this process has completed.
+	ReplaysWritten uint64 `protobuf:"varint,20,opt,name=replays_written,json=replaysWritten,proto3" json:"replays_written,omitempty"`
+	// The size of the replay being made.
+	RecordingBytes int64 `protobuf:"varint,21,opt,name=recording_bytes,json=recordingBytes,proto3" json:"recording_bytes,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Status) Reset() {
@@ -747,6 +805,27 @@ func (x *Status) GetUnwrittenResults() []*Result {
 	return nil
 }
 
+func (x *Status) GetSpectators() []*Player {
+	if x != nil {
+		return x.Spectators
+	}
+	return nil
+}
+
+func (x *Status) GetReplaysWritten() uint64 {
+	if x != nil {
+		return x.ReplaysWritten
+	}
+	return 0
+}
+
+func (x *Status) GetRecordingBytes() int64 {
+	if x != nil {
+		return x.RecordingBytes
+	}
+	return 0
+}
+
 type Player struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -804,11 +883,13 @@ type Seat struct {
 	Seat   int64                  `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
 	Player *Player                `protobuf:"bytes,2,opt,name=player,proto3" json:"player,omitempty"`
 	// A game.Presence.
-	Presence      uint32  `protobuf:"varint,3,opt,name=presence,proto3" json:"presence,omitempty"`
-	Ready         bool    `protobuf:"varint,4,opt,name=ready,proto3" json:"ready,omitempty"`
-	Owner         bool    `protobuf:"varint,5,opt,name=owner,proto3" json:"owner,omitempty"`
-	RttNs         int64   `protobuf:"varint,6,opt,name=rtt_ns,json=rttNs,proto3" json:"rtt_ns,omitempty"`
-	Loss          float64 `protobuf:"fixed64,7,opt,name=loss,proto3" json:"loss,omitempty"`
+	Presence uint32  `protobuf:"varint,3,opt,name=presence,proto3" json:"presence,omitempty"`
+	Ready    bool    `protobuf:"varint,4,opt,name=ready,proto3" json:"ready,omitempty"`
+	Owner    bool    `protobuf:"varint,5,opt,name=owner,proto3" json:"owner,omitempty"`
+	RttNs    int64   `protobuf:"varint,6,opt,name=rtt_ns,json=rttNs,proto3" json:"rtt_ns,omitempty"`
+	Loss     float64 `protobuf:"fixed64,7,opt,name=loss,proto3" json:"loss,omitempty"`
+	// A bot's player has no id.
+	Bot           bool `protobuf:"varint,8,opt,name=bot,proto3" json:"bot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -892,19 +973,79 @@ func (x *Seat) GetLoss() float64 {
 	return 0
 }
 
-type Admission struct {
+func (x *Seat) GetBot() bool {
+	if x != nil {
+		return x.Bot
+	}
+	return false
+}
+
+type AdmitRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Seat          int64                  `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	Link          int64                  `protobuf:"varint,2,opt,name=link,proto3" json:"link,omitempty"`
-	Key           []byte                 `protobuf:"bytes,3,opt,name=key,proto3" json:"key,omitempty"`
-	Status        *Status                `protobuf:"bytes,4,opt,name=status,proto3" json:"status,omitempty"`
+	Player        *Player                `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
+	Spectator     bool                   `protobuf:"varint,2,opt,name=spectator,proto3" json:"spectator,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AdmitRequest) Reset() {
+	*x = AdmitRequest{}
+	mi := &file_protocol_control_control_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AdmitRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AdmitRequest) ProtoMessage() {}
+
+func (x *AdmitRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_protocol_control_control_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AdmitRequest.ProtoReflect.Descriptor instead.
+func (*AdmitRequest) Descriptor() ([]byte, []int) {
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *AdmitRequest) GetPlayer() *Player {
+	if x != nil {
+		return x.Player
+	}
+	return nil
+}
+
+func (x *AdmitRequest) GetSpectator() bool {
+	if x != nil {
+		return x.Spectator
+	}
+	return false
+}
+
+type Admission struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The seat is -1 for a spectator.
+	Seat          int64   `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	Link          int64   `protobuf:"varint,2,opt,name=link,proto3" json:"link,omitempty"`
+	Key           []byte  `protobuf:"bytes,3,opt,name=key,proto3" json:"key,omitempty"`
+	Status        *Status `protobuf:"bytes,4,opt,name=status,proto3" json:"status,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Admission) Reset() {
 	*x = Admission{}
-	mi := &file_protocol_control_control_proto_msgTypes[9]
+	mi := &file_protocol_control_control_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -916,7 +1057,7 @@ func (x *Admission) String() string {
 func (*Admission) ProtoMessage() {}
 
 func (x *Admission) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[9]
+	mi := &file_protocol_control_control_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -929,7 +1070,7 @@ func (x *Admission) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Admission.ProtoReflect.Descriptor instead.
 func (*Admission) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{9}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Admission) GetSeat() int64 {
@@ -971,7 +1112,7 @@ type RemoveRequest struct {
 
 func (x *RemoveRequest) Reset() {
 	*x = RemoveRequest{}
-	mi := &file_protocol_control_control_proto_msgTypes[10]
+	mi := &file_protocol_control_control_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -983,7 +1124,7 @@ func (x *RemoveRequest) String() string {
 func (*RemoveRequest) ProtoMessage() {}
 
 func (x *RemoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[10]
+	mi := &file_protocol_control_control_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -996,7 +1137,7 @@ func (x *RemoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveRequest.ProtoReflect.Descriptor instead.
 func (*RemoveRequest) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{10}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *RemoveRequest) GetPlayerId() string {
@@ -1023,7 +1164,7 @@ type Removal struct {
 
 func (x *Removal) Reset() {
 	*x = Removal{}
-	mi := &file_protocol_control_control_proto_msgTypes[11]
+	mi := &file_protocol_control_control_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1035,7 +1176,7 @@ func (x *Removal) String() string {
 func (*Removal) ProtoMessage() {}
 
 func (x *Removal) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[11]
+	mi := &file_protocol_control_control_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1048,7 +1189,7 @@ func (x *Removal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Removal.ProtoReflect.Descriptor instead.
 func (*Removal) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{11}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Removal) GetRemoved() bool {
@@ -1065,6 +1206,68 @@ func (x *Removal) GetStatus() *Status {
 	return nil
 }
 
+// Answer is the reply to an order that the room may refuse.
+type Answer struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A play.Error, or empty if the order was carried out.
+	RefusalCode    string  `protobuf:"bytes,1,opt,name=refusal_code,json=refusalCode,proto3" json:"refusal_code,omitempty"`
+	RefusalMessage string  `protobuf:"bytes,2,opt,name=refusal_message,json=refusalMessage,proto3" json:"refusal_message,omitempty"`
+	Status         *Status `protobuf:"bytes,3,opt,name=status,proto3" json:"status,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *Answer) Reset() {
+	*x = Answer{}
+	mi := &file_protocol_control_control_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Answer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Answer) ProtoMessage() {}
+
+func (x *Answer) ProtoReflect() protoreflect.Message {
+	mi := &file_protocol_control_control_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Answer.ProtoReflect.Descriptor instead.
+func (*Answer) Descriptor() ([]byte, []int) {
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Answer) GetRefusalCode() string {
+	if x != nil {
+		return x.RefusalCode
+	}
+	return ""
+}
+
+func (x *Answer) GetRefusalMessage() string {
+	if x != nil {
+		return x.RefusalMessage
+	}
+	return ""
+}
+
+func (x *Answer) GetStatus() *Status {
+	if x != nil {
+		return x.Status
+	}
+	return nil
+}
+
 type CloseRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A play.Reason.
@@ -1075,7 +1278,7 @@ type CloseRequest struct {
 
 func (x *CloseRequest) Reset() {
 	*x = CloseRequest{}
-	mi := &file_protocol_control_control_proto_msgTypes[12]
+	mi := &file_protocol_control_control_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1087,7 +1290,7 @@ func (x *CloseRequest) String() string {
 func (*CloseRequest) ProtoMessage() {}
 
 func (x *CloseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[12]
+	mi := &file_protocol_control_control_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1100,7 +1303,7 @@ func (x *CloseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseRequest.ProtoReflect.Descriptor instead.
 func (*CloseRequest) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{12}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *CloseRequest) GetReason() uint32 {
@@ -1127,7 +1330,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_protocol_control_control_proto_msgTypes[13]
+	mi := &file_protocol_control_control_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1139,7 +1342,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[13]
+	mi := &file_protocol_control_control_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1152,7 +1355,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{13}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Result) GetMatchId() string {
@@ -1218,13 +1421,14 @@ type SeatResult struct {
 	// A game.Outcome.
 	Outcome       uint32 `protobuf:"varint,3,opt,name=outcome,proto3" json:"outcome,omitempty"`
 	Score         int64  `protobuf:"varint,4,opt,name=score,proto3" json:"score,omitempty"`
+	Bot           bool   `protobuf:"varint,5,opt,name=bot,proto3" json:"bot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SeatResult) Reset() {
 	*x = SeatResult{}
-	mi := &file_protocol_control_control_proto_msgTypes[14]
+	mi := &file_protocol_control_control_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1236,7 +1440,7 @@ func (x *SeatResult) String() string {
 func (*SeatResult) ProtoMessage() {}
 
 func (x *SeatResult) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[14]
+	mi := &file_protocol_control_control_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1249,7 +1453,7 @@ func (x *SeatResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeatResult.ProtoReflect.Descriptor instead.
 func (*SeatResult) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{14}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *SeatResult) GetSeat() int64 {
@@ -1280,6 +1484,13 @@ func (x *SeatResult) GetScore() int64 {
 	return 0
 }
 
+func (x *SeatResult) GetBot() bool {
+	if x != nil {
+		return x.Bot
+	}
+	return false
+}
+
 var File_protocol_control_control_proto protoreflect.FileDescriptor
 
 const file_protocol_control_control_proto_rawDesc = "" +
@@ -1287,7 +1498,7 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\x1eprotocol/control/control.proto\x12\x11sortie.control.v1\"\a\n" +
 	"\x05Empty\"<\n" +
 	"\vDescription\x12-\n" +
-	"\x05games\x18\x01 \x03(\v2\x17.sortie.control.v1.GameR\x05games\"\xc3\x02\n" +
+	"\x05games\x18\x01 \x03(\v2\x17.sortie.control.v1.GameR\x05games\"\x84\x03\n" +
 	"\x04Game\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x18\n" +
@@ -1300,7 +1511,10 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"sharedView\x12$\n" +
 	"\x0ejoin_mid_match\x18\t \x01(\bR\fjoinMidMatch\x123\n" +
 	"\aoptions\x18\n" +
-	" \x03(\v2\x19.sortie.control.v1.OptionR\aoptions\"\x9c\x01\n" +
+	" \x03(\v2\x19.sortie.control.v1.OptionR\aoptions\x12\x1d\n" +
+	"\n" +
+	"turn_based\x18\v \x01(\bR\tturnBased\x12 \n" +
+	"\vcompetitive\x18\f \x01(\bR\vcompetitive\"\xb4\x01\n" +
 	"\x06Option\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x12\n" +
@@ -1308,7 +1522,8 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\adefault\x18\x04 \x01(\tR\adefault\x12\x18\n" +
 	"\achoices\x18\x05 \x03(\tR\achoices\x12\x10\n" +
 	"\x03min\x18\x06 \x01(\x03R\x03min\x12\x10\n" +
-	"\x03max\x18\a \x01(\x03R\x03max\"\xce\x03\n" +
+	"\x03max\x18\a \x01(\x03R\x03max\x12\x16\n" +
+	"\x06folder\x18\b \x01(\tR\x06folder\"\xec\x04\n" +
 	"\vOpenRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06number\x18\x02 \x01(\x03R\x06number\x12\x12\n" +
@@ -1323,14 +1538,21 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	" \x01(\tR\n" +
 	"resultsDir\x12\x1b\n" +
 	"\tlast_exit\x18\v \x01(\tR\blastExit\x12\x12\n" +
-	"\x04bind\x18\f \x01(\tR\x04bind\x1a:\n" +
+	"\x04bind\x18\f \x01(\tR\x04bind\x12?\n" +
+	"\x05files\x18\r \x03(\v2).sortie.control.v1.OpenRequest.FilesEntryR\x05files\x12!\n" +
+	"\fcountdown_ns\x18\x0e \x01(\x03R\vcountdownNs\x1a:\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"r\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a8\n" +
+	"\n" +
+	"FilesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\x99\x01\n" +
 	"\bSettings\x12\x1c\n" +
 	"\tpermanent\x18\x01 \x01(\bR\tpermanent\x12\x1a\n" +
 	"\bdraining\x18\x02 \x01(\bR\bdraining\x12,\n" +
-	"\x12memory_limit_bytes\x18\x03 \x01(\x03R\x10memoryLimitBytes\"\xa4\x05\n" +
+	"\x12memory_limit_bytes\x18\x03 \x01(\x03R\x10memoryLimitBytes\x12%\n" +
+	"\x0erecord_replays\x18\x04 \x01(\bR\rrecordReplays\"\xb1\x06\n" +
 	"\x06Status\x12\x16\n" +
 	"\x06serial\x18\x01 \x01(\x04R\x06serial\x12\x1a\n" +
 	"\brevision\x18\x02 \x01(\x04R\brevision\x12\x18\n" +
@@ -1354,14 +1576,19 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\n" +
 	"disk_error\x18\x10 \x01(\tR\tdiskError\x12'\n" +
 	"\x0fresults_written\x18\x11 \x01(\x04R\x0eresultsWritten\x12F\n" +
-	"\x11unwritten_results\x18\x12 \x03(\v2\x19.sortie.control.v1.ResultR\x10unwrittenResults\x1a8\n" +
+	"\x11unwritten_results\x18\x12 \x03(\v2\x19.sortie.control.v1.ResultR\x10unwrittenResults\x129\n" +
+	"\n" +
+	"spectators\x18\x13 \x03(\v2\x19.sortie.control.v1.PlayerR\n" +
+	"spectators\x12'\n" +
+	"\x0freplays_written\x18\x14 \x01(\x04R\x0ereplaysWritten\x12'\n" +
+	"\x0frecording_bytes\x18\x15 \x01(\x03R\x0erecordingBytes\x1a8\n" +
 	"\n" +
 	"DropsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x04R\x05value:\x028\x01\",\n" +
 	"\x06Player\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\"\xc0\x01\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"\xd2\x01\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x03R\x04seat\x121\n" +
 	"\x06player\x18\x02 \x01(\v2\x19.sortie.control.v1.PlayerR\x06player\x12\x1a\n" +
@@ -1369,7 +1596,11 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\x05ready\x18\x04 \x01(\bR\x05ready\x12\x14\n" +
 	"\x05owner\x18\x05 \x01(\bR\x05owner\x12\x15\n" +
 	"\x06rtt_ns\x18\x06 \x01(\x03R\x05rttNs\x12\x12\n" +
-	"\x04loss\x18\a \x01(\x01R\x04loss\"x\n" +
+	"\x04loss\x18\a \x01(\x01R\x04loss\x12\x10\n" +
+	"\x03bot\x18\b \x01(\bR\x03bot\"_\n" +
+	"\fAdmitRequest\x121\n" +
+	"\x06player\x18\x01 \x01(\v2\x19.sortie.control.v1.PlayerR\x06player\x12\x1c\n" +
+	"\tspectator\x18\x02 \x01(\bR\tspectator\"x\n" +
 	"\tAdmission\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x03R\x04seat\x12\x12\n" +
 	"\x04link\x18\x02 \x01(\x03R\x04link\x12\x10\n" +
@@ -1380,7 +1611,11 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\x06reason\x18\x02 \x01(\rR\x06reason\"V\n" +
 	"\aRemoval\x12\x18\n" +
 	"\aremoved\x18\x01 \x01(\bR\aremoved\x121\n" +
-	"\x06status\x18\x02 \x01(\v2\x19.sortie.control.v1.StatusR\x06status\"&\n" +
+	"\x06status\x18\x02 \x01(\v2\x19.sortie.control.v1.StatusR\x06status\"\x87\x01\n" +
+	"\x06Answer\x12!\n" +
+	"\frefusal_code\x18\x01 \x01(\tR\vrefusalCode\x12'\n" +
+	"\x0frefusal_message\x18\x02 \x01(\tR\x0erefusalMessage\x121\n" +
+	"\x06status\x18\x03 \x01(\v2\x19.sortie.control.v1.StatusR\x06status\"&\n" +
 	"\fCloseRequest\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\rR\x06reason\"\xde\x02\n" +
 	"\x06Result\x12\x19\n" +
@@ -1395,25 +1630,29 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\x05seats\x18\b \x03(\v2\x1d.sortie.control.v1.SeatResultR\x05seats\x1a:\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x83\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x95\x01\n" +
 	"\n" +
 	"SeatResult\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x03R\x04seat\x121\n" +
 	"\x06player\x18\x02 \x01(\v2\x19.sortie.control.v1.PlayerR\x06player\x12\x18\n" +
 	"\aoutcome\x18\x03 \x01(\rR\aoutcome\x12\x14\n" +
-	"\x05score\x18\x04 \x01(\x03R\x05score*a\n" +
+	"\x05score\x18\x04 \x01(\x03R\x05score\x12\x10\n" +
+	"\x03bot\x18\x05 \x01(\bR\x03bot*a\n" +
 	"\x05Start\x12\r\n" +
 	"\tSTART_NEW\x10\x00\x12\x14\n" +
 	"\x10START_REPLAY_ALL\x10\x01\x12\x18\n" +
 	"\x14START_DROP_LAST_TICK\x10\x02\x12\x19\n" +
-	"\x15START_CHECKPOINT_ONLY\x10\x032\xa1\x04\n" +
+	"\x15START_CHECKPOINT_ONLY\x10\x032\xac\x05\n" +
 	"\x04Room\x12D\n" +
 	"\bDescribe\x12\x18.sortie.control.v1.Empty\x1a\x1e.sortie.control.v1.Description\x12A\n" +
 	"\x04Open\x12\x1e.sortie.control.v1.OpenRequest\x1a\x19.sortie.control.v1.Status\x12>\n" +
 	"\x05Watch\x12\x18.sortie.control.v1.Empty\x1a\x19.sortie.control.v1.Status0\x01\x12C\n" +
-	"\tConfigure\x12\x1b.sortie.control.v1.Settings\x1a\x19.sortie.control.v1.Status\x12@\n" +
-	"\x05Admit\x12\x19.sortie.control.v1.Player\x1a\x1c.sortie.control.v1.Admission\x12F\n" +
-	"\x06Remove\x12 .sortie.control.v1.RemoveRequest\x1a\x1a.sortie.control.v1.Removal\x12=\n" +
+	"\tConfigure\x12\x1b.sortie.control.v1.Settings\x1a\x19.sortie.control.v1.Status\x12F\n" +
+	"\x05Admit\x12\x1f.sortie.control.v1.AdmitRequest\x1a\x1c.sortie.control.v1.Admission\x12F\n" +
+	"\x06Remove\x12 .sortie.control.v1.RemoveRequest\x1a\x1a.sortie.control.v1.Removal\x12A\n" +
+	"\n" +
+	"StartMatch\x12\x18.sortie.control.v1.Empty\x1a\x19.sortie.control.v1.Answer\x12@\n" +
+	"\tStopMatch\x12\x18.sortie.control.v1.Empty\x1a\x19.sortie.control.v1.Answer\x12=\n" +
 	"\aSuspend\x12\x18.sortie.control.v1.Empty\x1a\x18.sortie.control.v1.Empty\x12B\n" +
 	"\x05Close\x12\x1f.sortie.control.v1.CloseRequest\x1a\x18.sortie.control.v1.EmptyB2Z0github.com/sortie/sortie/protocol/controlb\x06proto3"
 
@@ -1430,7 +1669,7 @@ func file_protocol_control_control_proto_rawDescGZIP() []byte {
 }
 
 var file_protocol_control_control_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_protocol_control_control_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_protocol_control_control_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_protocol_control_control_proto_goTypes = []any{
 	(Start)(0),            // 0: sortie.control.v1.Start
 	(*Empty)(nil),         // 1: sortie.control.v1.Empty
@@ -1442,52 +1681,63 @@ var file_protocol_control_control_proto_goTypes = []any{
 	(*Status)(nil),        // 7: sortie.control.v1.Status
 	(*Player)(nil),        // 8: sortie.control.v1.Player
 	(*Seat)(nil),          // 9: sortie.control.v1.Seat
-	(*Admission)(nil),     // 10: sortie.control.v1.Admission
-	(*RemoveRequest)(nil), // 11: sortie.control.v1.RemoveRequest
-	(*Removal)(nil),       // 12: sortie.control.v1.Removal
-	(*CloseRequest)(nil),  // 13: sortie.control.v1.CloseRequest
-	(*Result)(nil),        // 14: sortie.control.v1.Result
-	(*SeatResult)(nil),    // 15: sortie.control.v1.SeatResult
-	nil,                   // 16: sortie.control.v1.OpenRequest.OptionsEntry
-	nil,                   // 17: sortie.control.v1.Status.DropsEntry
-	nil,                   // 18: sortie.control.v1.Result.OptionsEntry
+	(*AdmitRequest)(nil),  // 10: sortie.control.v1.AdmitRequest
+	(*Admission)(nil),     // 11: sortie.control.v1.Admission
+	(*RemoveRequest)(nil), // 12: sortie.control.v1.RemoveRequest
+	(*Removal)(nil),       // 13: sortie.control.v1.Removal
+	(*Answer)(nil),        // 14: sortie.control.v1.Answer
+	(*CloseRequest)(nil),  // 15: sortie.control.v1.CloseRequest
+	(*Result)(nil),        // 16: sortie.control.v1.Result
+	(*SeatResult)(nil),    // 17: sortie.control.v1.SeatResult
+	nil,                   // 18: sortie.control.v1.OpenRequest.OptionsEntry
+	nil,                   // 19: sortie.control.v1.OpenRequest.FilesEntry
+	nil,                   // 20: sortie.control.v1.Status.DropsEntry
+	nil,                   // 21: sortie.control.v1.Result.OptionsEntry
 }
 var file_protocol_control_control_proto_depIdxs = []int32{
 	3,  // 0: sortie.control.v1.Description.games:type_name -> sortie.control.v1.Game
 	4,  // 1: sortie.control.v1.Game.options:type_name -> sortie.control.v1.Option
 	0,  // 2: sortie.control.v1.OpenRequest.start:type_name -> sortie.control.v1.Start
-	16, // 3: sortie.control.v1.OpenRequest.options:type_name -> sortie.control.v1.OpenRequest.OptionsEntry
+	18, // 3: sortie.control.v1.OpenRequest.options:type_name -> sortie.control.v1.OpenRequest.OptionsEntry
 	6,  // 4: sortie.control.v1.OpenRequest.settings:type_name -> sortie.control.v1.Settings
-	9,  // 5: sortie.control.v1.Status.seats:type_name -> sortie.control.v1.Seat
-	17, // 6: sortie.control.v1.Status.drops:type_name -> sortie.control.v1.Status.DropsEntry
-	14, // 7: sortie.control.v1.Status.unwritten_results:type_name -> sortie.control.v1.Result
-	8,  // 8: sortie.control.v1.Seat.player:type_name -> sortie.control.v1.Player
-	7,  // 9: sortie.control.v1.Admission.status:type_name -> sortie.control.v1.Status
-	7,  // 10: sortie.control.v1.Removal.status:type_name -> sortie.control.v1.Status
-	18, // 11: sortie.control.v1.Result.options:type_name -> sortie.control.v1.Result.OptionsEntry
-	15, // 12: sortie.control.v1.Result.seats:type_name -> sortie.control.v1.SeatResult
-	8,  // 13: sortie.control.v1.SeatResult.player:type_name -> sortie.control.v1.Player
-	1,  // 14: sortie.control.v1.Room.Describe:input_type -> sortie.control.v1.Empty
-	5,  // 15: sortie.control.v1.Room.Open:input_type -> sortie.control.v1.OpenRequest
-	1,  // 16: sortie.control.v1.Room.Watch:input_type -> sortie.control.v1.Empty
-	6,  // 17: sortie.control.v1.Room.Configure:input_type -> sortie.control.v1.Settings
-	8,  // 18: sortie.control.v1.Room.Admit:input_type -> sortie.control.v1.Player
-	11, // 19: sortie.control.v1.Room.Remove:input_type -> sortie.control.v1.RemoveRequest
-	1,  // 20: sortie.control.v1.Room.Suspend:input_type -> sortie.control.v1.Empty
-	13, // 21: sortie.control.v1.Room.Close:input_type -> sortie.control.v1.CloseRequest
-	2,  // 22: sortie.control.v1.Room.Describe:output_type -> sortie.control.v1.Description
-	7,  // 23: sortie.control.v1.Room.Open:output_type -> sortie.control.v1.Status
-	7,  // 24: sortie.control.v1.Room.Watch:output_type -> sortie.control.v1.Status
-	7,  // 25: sortie.control.v1.Room.Configure:output_type -> sortie.control.v1.Status
-	10, // 26: sortie.control.v1.Room.Admit:output_type -> sortie.control.v1.Admission
-	12, // 27: sortie.control.v1.Room.Remove:output_type -> sortie.control.v1.Removal
-	1,  // 28: sortie.control.v1.Room.Suspend:output_type -> sortie.control.v1.Empty
-	1,  // 29: sortie.control.v1.Room.Close:output_type -> sortie.control.v1.Empty
-	22, // [22:30] is the sub-list for method output_type
-	14, // [14:22] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	19, // 5: sortie.control.v1.OpenRequest.files:type_name -> sortie.control.v1.OpenRequest.FilesEntry
+	9,  // 6: sortie.control.v1.Status.seats:type_name -> sortie.control.v1.Seat
+	20, // 7: sortie.control.v1.Status.drops:type_name -> sortie.control.v1.Status.DropsEntry
+	16, // 8: sortie.control.v1.Status.unwritten_results:type_name -> sortie.control.v1.Result
+	8,  // 9: sortie.control.v1.Status.spectators:type_name -> sortie.control.v1.Player
+	8,  // 10: sortie.control.v1.Seat.player:type_name -> sortie.control.v1.Player
+	8,  // 11: sortie.control.v1.AdmitRequest.player:type_name -> sortie.control.v1.Player
+	7,  // 12: sortie.control.v1.Admission.status:type_name -> sortie.control.v1.Status
+	7,  // 13: sortie.control.v1.Removal.status:type_name -> sortie.control.v1.Status
+	7,  // 14: sortie.control.v1.Answer.status:type_name -> sortie.control.v1.Status
+	21, // 15: sortie.control.v1.Result.options:type_name -> sortie.control.v1.Result.OptionsEntry
+	17, // 16: sortie.control.v1.Result.seats:type_name -> sortie.control.v1.SeatResult
+	8,  // 17: sortie.control.v1.SeatResult.player:type_name -> sortie.control.v1.Player
+	1,  // 18: sortie.control.v1.Room.Describe:input_type -> sortie.control.v1.Empty
+	5,  // 19: sortie.control.v1.Room.Open:input_type -> sortie.control.v1.OpenRequest
+	1,  // 20: sortie.control.v1.Room.Watch:input_type -> sortie.control.v1.Empty
+	6,  // 21: sortie.control.v1.Room.Configure:input_type -> sortie.control.v1.Settings
+	10, // 22: sortie.control.v1.Room.Admit:input_type -> sortie.control.v1.AdmitRequest
+	12, // 23: sortie.control.v1.Room.Remove:input_type -> sortie.control.v1.RemoveRequest
+	1,  // 24: sortie.control.v1.Room.StartMatch:input_type -> sortie.control.v1.Empty
+	1,  // 25: sortie.control.v1.Room.StopMatch:input_type -> sortie.control.v1.Empty
+	1,  // 26: sortie.control.v1.Room.Suspend:input_type -> sortie.control.v1.Empty
+	15, // 27: sortie.control.v1.Room.Close:input_type -> sortie.control.v1.CloseRequest
+	2,  // 28: sortie.control.v1.Room.Describe:output_type -> sortie.control.v1.Description
+	7,  // 29: sortie.control.v1.Room.Open:output_type -> sortie.control.v1.Status
+	7,  // 30: sortie.control.v1.Room.Watch:output_type -> sortie.control.v1.Status
+	7,  // 31: sortie.control.v1.Room.Configure:output_type -> sortie.control.v1.Status
+	11, // 32: sortie.control.v1.Room.Admit:output_type -> sortie.control.v1.Admission
+	13, // 33: sortie.control.v1.Room.Remove:output_type -> sortie.control.v1.Removal
+	14, // 34: sortie.control.v1.Room.StartMatch:output_type -> sortie.control.v1.Answer
+	14, // 35: sortie.control.v1.Room.StopMatch:output_type -> sortie.control.v1.Answer
+	1,  // 36: sortie.control.v1.Room.Suspend:output_type -> sortie.control.v1.Empty
+	1,  // 37: sortie.control.v1.Room.Close:output_type -> sortie.control.v1.Empty
+	28, // [28:38] is the sub-list for method output_type
+	18, // [18:28] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_protocol_control_control_proto_init() }
@@ -1501,7 +1751,7 @@ func file_protocol_control_control_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_protocol_control_control_proto_rawDesc), len(file_protocol_control_control_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   18,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -22,14 +22,16 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	Room_Describe_FullMethodName  = "/sortie.control.v1.Room/Describe"
-	Room_Open_FullMethodName      = "/sortie.control.v1.Room/Open"
-	Room_Watch_FullMethodName     = "/sortie.control.v1.Room/Watch"
-	Room_Configure_FullMethodName = "/sortie.control.v1.Room/Configure"
-	Room_Admit_FullMethodName     = "/sortie.control.v1.Room/Admit"
-	Room_Remove_FullMethodName    = "/sortie.control.v1.Room/Remove"
-	Room_Suspend_FullMethodName   = "/sortie.control.v1.Room/Suspend"
-	Room_Close_FullMethodName     = "/sortie.control.v1.Room/Close"
+	Room_Describe_FullMethodName   = "/sortie.control.v1.Room/Describe"
+	Room_Open_FullMethodName       = "/sortie.control.v1.Room/Open"
+	Room_Watch_FullMethodName      = "/sortie.control.v1.Room/Watch"
+	Room_Configure_FullMethodName  = "/sortie.control.v1.Room/Configure"
+	Room_Admit_FullMethodName      = "/sortie.control.v1.Room/Admit"
+	Room_Remove_FullMethodName     = "/sortie.control.v1.Room/Remove"
+	Room_StartMatch_FullMethodName = "/sortie.control.v1.Room/StartMatch"
+	Room_StopMatch_FullMethodName  = "/sortie.control.v1.Room/StopMatch"
+	Room_Suspend_FullMethodName    = "/sortie.control.v1.Room/Suspend"
+	Room_Close_FullMethodName      = "/sortie.control.v1.Room/Close"
 )
 
 // RoomClient is the client API for Room service.
@@ -52,11 +54,16 @@ type RoomClient interface {
 	Watch(ctx context.Context, in *Empty, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Status], error)
 	// Configure replaces the room's settings.
 	Configure(ctx context.Context, in *Settings, opts ...grpc.CallOption) (*Status, error)
-	// Admit seats a player. It fails with RESOURCE_EXHAUSTED if the room is
-	// full, and with FAILED_PRECONDITION if its match takes no new player.
-	Admit(ctx context.Context, in *Player, opts ...grpc.CallOption) (*Admission, error)
-	// Remove frees a player's seat.
+	// Admit lets in a player or a spectator. It fails with RESOURCE_EXHAUSTED if
+	// the room is full, and with FAILED_PRECONDITION if its match takes no new
+	// player.
+	Admit(ctx context.Context, in *AdmitRequest, opts ...grpc.CallOption) (*Admission, error)
+	// Remove puts out a player or a spectator.
 	Remove(ctx context.Context, in *RemoveRequest, opts ...grpc.CallOption) (*Removal, error)
+	// StartMatch starts a match, whether or not the players are ready.
+	StartMatch(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Answer, error)
+	// StopMatch ends the match with no result.
+	StopMatch(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Answer, error)
 	// Suspend writes a checkpoint and exits. The process may be gone before its
 	// answer arrives. It fails with DATA_LOSS, and plays on, if it cannot save.
 	Suspend(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error)
@@ -121,7 +128,7 @@ func (c *roomClient) Configure(ctx context.Context, in *Settings, opts ...grpc.C
 	return out, nil
 }
 
-func (c *roomClient) Admit(ctx context.Context, in *Player, opts ...grpc.CallOption) (*Admission, error) {
+func (c *roomClient) Admit(ctx context.Context, in *AdmitRequest, opts ...grpc.CallOption) (*Admission, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Admission)
 	err := c.cc.Invoke(ctx, Room_Admit_FullMethodName, in, out, cOpts...)
@@ -135,6 +142,26 @@ func (c *roomClient) Remove(ctx context.Context, in *RemoveRequest, opts ...grpc
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Removal)
 	err := c.cc.Invoke(ctx, Room_Remove_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *roomClient) StartMatch(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Answer, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Answer)
+	err := c.cc.Invoke(ctx, Room_StartMatch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *roomClient) StopMatch(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Answer, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Answer)
+	err := c.cc.Invoke(ctx, Room_StopMatch_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -181,11 +208,16 @@ type RoomServer interface {
 	Watch(*Empty, grpc.ServerStreamingServer[Status]) error
 	// Configure replaces the room's settings.
 	Configure(context.Context, *Settings) (*Status, error)
-	// Admit seats a player. It fails with RESOURCE_EXHAUSTED if the room is
-	// full, and with FAILED_PRECONDITION if its match takes no new player.
-	Admit(context.Context, *Player) (*Admission, error)
-	// Remove frees a player's seat.
+	// Admit lets in a player or a spectator. It fails with RESOURCE_EXHAUSTED if
+	// the room is full, and with FAILED_PRECONDITION if its match takes no new
+	// player.
+	Admit(context.Context, *AdmitRequest) (*Admission, error)
+	// Remove puts out a player or a spectator.
 	Remove(context.Context, *RemoveRequest) (*Removal, error)
+	// StartMatch starts a match, whether or not the players are ready.
+	StartMatch(context.Context, *Empty) (*Answer, error)
+	// StopMatch ends the match with no result.
+	StopMatch(context.Context, *Empty) (*Answer, error)
 	// Suspend writes a checkpoint and exits. The process may be gone before its
 	// answer arrives. It fails with DATA_LOSS, and plays on, if it cannot save.
 	Suspend(context.Context, *Empty) (*Empty, error)
@@ -213,11 +245,17 @@ func (UnimplementedRoomServer) Watch(*Empty, grpc.ServerStreamingServer[Status])
 func (UnimplementedRoomServer) Configure(context.Context, *Settings) (*Status, error) {
 	return nil, status.Error(codes.Unimplemented, "method Configure not implemented")
 }
-func (UnimplementedRoomServer) Admit(context.Context, *Player) (*Admission, error) {
+func (UnimplementedRoomServer) Admit(context.Context, *AdmitRequest) (*Admission, error) {
 	return nil, status.Error(codes.Unimplemented, "method Admit not implemented")
 }
 func (UnimplementedRoomServer) Remove(context.Context, *RemoveRequest) (*Removal, error) {
 	return nil, status.Error(codes.Unimplemented, "method Remove not implemented")
+}
+func (UnimplementedRoomServer) StartMatch(context.Context, *Empty) (*Answer, error) {
+	return nil, status.Error(codes.Unimplemented, "method StartMatch not implemented")
+}
+func (UnimplementedRoomServer) StopMatch(context.Context, *Empty) (*Answer, error) {
+	return nil, status.Error(codes.Unimplemented, "method StopMatch not implemented")
 }
 func (UnimplementedRoomServer) Suspend(context.Context, *Empty) (*Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method Suspend not implemented")
@@ -312,7 +350,7 @@ func _Room_Configure_Handler(srv interface{}, ctx context.Context, dec func(inte
 }
 
 func _Room_Admit_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(Player)
+	in := new(AdmitRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
@@ -324,7 +362,7 @@ func _Room_Admit_Handler(srv interface{}, ctx context.Context, dec func(interfac
 		FullMethod: Room_Admit_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(RoomServer).Admit(ctx, req.(*Player))
+		return srv.(RoomServer).Admit(ctx, req.(*AdmitRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -343,6 +381,42 @@ func _Room_Remove_Handler(srv interface{}, ctx context.Context, dec func(interfa
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(RoomServer).Remove(ctx, req.(*RemoveRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Room_StartMatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Empty)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RoomServer).StartMatch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Room_StartMatch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RoomServer).StartMatch(ctx, req.(*Empty))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Room_StopMatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Empty)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RoomServer).StopMatch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Room_StopMatch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RoomServer).StopMatch(ctx, req.(*Empty))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -409,6 +483,14 @@ var Room_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Remove",
 			Handler:    _Room_Remove_Handler,
+		},
+		{
+			MethodName: "StartMatch",
+			Handler:    _Room_StartMatch_Handler,
+		},
+		{
+			MethodName: "StopMatch",
+			Handler:    _Room_StopMatch_Handler,
 		},
 		{
 			MethodName: "Suspend",

@@ -49,7 +49,7 @@ func (r *runner) endIfVacant(now time.Duration) {
 func (r *runner) close(why play.Reason) {
 	r.engine.Close(r.now(), why)
 	r.socket.Flush()
-	if err := r.dir.SaveResults(); err != nil {
+	if err := r.dir.SaveLast(); err != nil {
 		r.log.Error("cannot write a match's result", "why", err)
 	}
 	r.log.Info("room closed", "why", why.String())

@@ -40,6 +40,7 @@ func openHere(t testing.TB) (*runner, string) {
 	r.log = slog.New(slog.DiscardHandler)
 	r.dir, err = roomdir.Lock(t.TempDir(), t.TempDir())
 	must(t, err)
+	r.dir.SetRecording(true)
 	must(t, r.listen("127.0.0.1", int64(address.Port)))
 	t.Cleanup(func() { r.socket.Close() })
 	r.engine, err = r.create(&control.OpenRequest{Id: "room", Game: "shooter", Options: map[string]string{"swarm": "100"}})

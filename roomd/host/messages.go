@@ -15,11 +15,12 @@ func gameMessage(info game.Info) *control.Game {
 		MinSeats: int64(info.MinSeats), MaxSeats: int64(info.MaxSeats),
 		StepRate: int64(info.StepRate), StepsPerView: int64(info.StepsPerView),
 		SharedView: info.SharedView, JoinMidMatch: info.JoinMidMatch,
+		TurnBased: info.TurnBased, Competitive: info.Competitive,
 	}
 	for _, o := range info.Options {
 		m.Options = append(m.Options, &control.Option{
 			Key: o.Key, Label: o.Label, Help: o.Help, Default: o.Default,
-			Choices: o.Choices, Min: int64(o.Min), Max: int64(o.Max),
+			Choices: o.Choices, Min: int64(o.Min), Max: int64(o.Max), Folder: o.Folder,
 		})
 	}
 	return m
@@ -32,7 +33,7 @@ func playerMessage(player room.Player) *control.Player {
 func seatMessage(seat room.SeatStatus) *control.Seat {
 	return &control.Seat{
 		Seat: int64(seat.Seat), Player: playerMessage(seat.Player), Presence: uint32(seat.Presence),
-		Ready: seat.Ready, Owner: seat.Owner, RttNs: int64(seat.RTT), Loss: seat.Loss,
+		Ready: seat.Ready, Owner: seat.Owner, RttNs: int64(seat.RTT), Loss: seat.Loss, Bot: seat.Bot,
 	}
 }
 
@@ -51,7 +52,8 @@ func resultMessage(result room.Result, ended time.Time) *control.Result {
 	}
 	for _, seat := range result.Seats {
 		m.Seats = append(m.Seats, &control.SeatResult{
-			Seat: int64(seat.Seat), Player: playerMessage(seat.Player), Outcome: uint32(seat.Outcome), Score: seat.Score,
+			Seat: int64(seat.Seat), Player: playerMessage(seat.Player), Bot: seat.Bot,
+			Outcome: uint32(seat.Outcome), Score: seat.Score,
 		})
 	}
 	return m

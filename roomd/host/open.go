@@ -32,6 +32,7 @@ func (r *runner) open(request *control.OpenRequest) error {
 	}
 	r.log = r.output.logger().With("room", request.GetNumber(), "room_id", request.GetId())
 	r.memory.setLimit(request.GetSettings().GetMemoryLimitBytes())
+	r.dir.SetRecording(request.GetSettings().GetRecordReplays())
 	if err := r.listen(request.GetBind(), request.GetPort()); err != nil {
 		return err
 	}
@@ -90,8 +91,8 @@ func (r *runner) create(request *control.OpenRequest) (*room.Room, error) {
 		return nil, status.Errorf(codes.InvalidArgument, "the room program has no game %q", request.GetGame())
 	}
 	engine, err := room.New(room.Config{
-		ID: request.GetId(), Game: r.games[i], Options: request.GetOptions(),
-		Grace: time.Duration(request.GetGraceNs()), Rand: rand.Reader,
+		ID: request.GetId(), Game: r.games[i], Options: request.GetOptions(), Files: request.GetFiles(),
+		Grace: time.Duration(request.GetGraceNs()), Countdown: time.Duration(request.GetCountdownNs()), Rand: rand.Reader,
 	}, r, r.now())
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())

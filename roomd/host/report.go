@@ -45,9 +45,9 @@ type reporter struct {
 
 // news is what the hub must hear of at once when it changes.
 type news struct {
-	revision, resultsWritten uint64
-	refused                  int
-	diskFailed               bool
+	revision, resultsWritten, replaysWritten uint64
+	refused                                  int
+	diskFailed                               bool
 }
 
 func (p *reporter) timeTick(took time.Duration) {
@@ -56,7 +56,11 @@ func (p *reporter) timeTick(took time.Duration) {
 
 func (r *runner) reportIfDue(now time.Duration) {
 	written, refused := r.dir.Results()
-	latest := news{revision: r.engine.Revision(), resultsWritten: written, refused: len(refused), diskFailed: r.dir.Err() != nil}
+	replays, _ := r.dir.Replays()
+	latest := news{
+		revision: r.engine.Revision(), resultsWritten: written, replaysWritten: replays,
+		refused: len(refused), diskFailed: r.dir.Err() != nil,
+	}
 	beat := now >= r.beatAt
 	firstStep := !r.stepped && r.told.Phase == play.Playing && r.engine.Status().Step != r.told.Step
 	if !beat && !firstStep && latest == r.news {
@@ -95,12 +99,12 @@ func (r *runner) reportIfDue(now time.Duration) {
 
 func (r *runner) logChanges(before, after room.Status) {
 	for _, old := range before.Seats {
-		if !slices.ContainsFunc(after.Seats, func(s room.SeatStatus) bool { return s.ID == old.ID }) {
+		if !slices.ContainsFunc(after.Seats, sameSitter(old)) {
 			r.logSeat("seat freed", old)
 		}
 	}
 	for _, seat := range after.Seats {
-		i := slices.IndexFunc(before.Seats, func(s room.SeatStatus) bool { return s.ID == seat.ID })
+		i := slices.IndexFunc(before.Seats, sameSitter(seat))
 		switch {
 		case i < 0:
 			r.logSeat("player seated", seat)
@@ -114,6 +118,11 @@ func (r *runner) logChanges(before, after room.Status) {
 	if before.Phase != after.Phase {
 		r.log.Info("phase changed", "phase", string(after.Phase), "step", after.Step)
 	}
+}
+
+// sameSitter compares seats as well, since bots have no id.
+func sameSitter(a room.SeatStatus) func(room.SeatStatus) bool {
+	return func(b room.SeatStatus) bool { return a.Seat == b.Seat && a.ID == b.ID }
 }
 
 func (r *runner) logSeat(what string, seat room.SeatStatus) {
@@ -135,9 +144,13 @@ func (r *runner) statusMessage(status room.Status) *control.Status {
 	for _, seat := range status.Seats {
 		m.Seats = append(m.Seats, seatMessage(seat))
 	}
+	for _, spectator := range status.Spectators {
+		m.Spectators = append(m.Spectators, playerMessage(spectator))
+	}
 	if err := r.dir.Err(); err != nil {
 		m.DiskError = err.Error()
 	}
 	m.ResultsWritten, m.UnwrittenResults = r.dir.Results()
+	m.ReplaysWritten, m.RecordingBytes = r.dir.Replays()
 	return m
 }

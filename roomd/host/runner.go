@@ -33,7 +33,8 @@ const (
 	saveRetry = time.Second
 )
 
-// runner is the room's one goroutine, and the engine's [room.Host].
+// runner is the room's one goroutine, and the engine's [room.Host] and
+// [room.Recorder].
 type runner struct {
 	games  []game.Game
 	epoch  time.Time
@@ -61,6 +62,8 @@ func newRunner(games []game.Game) *runner {
 func (r *runner) now() time.Duration { return time.Since(r.epoch) }
 
 func (r *runner) Journal(record []byte) { r.dir.Append(record) }
+
+func (r *runner) Record(matchID string, data []byte, last bool) { r.dir.Record(matchID, data, last) }
 
 func (r *runner) Send(to netcode.Path, datagram []byte) { r.socket.Send(to, datagram) }
 

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -88,14 +89,19 @@ func (s *service) Configure(ctx context.Context, settings *control.Settings) (*c
 	return ask(ctx, s.calls, func(r *runner) (*control.Status, error) {
 		r.permanent = settings.GetPermanent()
 		r.memory.setLimit(settings.GetMemoryLimitBytes())
+		r.dir.SetRecording(settings.GetRecordReplays())
 		r.engine.SetDraining(settings.GetDraining())
 		return r.report(), nil
 	})
 }
 
-func (s *service) Admit(ctx context.Context, player *control.Player) (*control.Admission, error) {
+func (s *service) Admit(ctx context.Context, request *control.AdmitRequest) (*control.Admission, error) {
 	return ask(ctx, s.calls, func(r *runner) (*control.Admission, error) {
-		admission, err := r.engine.Admit(r.now(), room.Player{ID: player.GetId(), Name: player.GetName()})
+		admit, player := r.engine.Admit, request.GetPlayer()
+		if request.GetSpectator() {
+			admit = r.engine.Watch
+		}
+		admission, err := admit(r.now(), room.Player{ID: player.GetId(), Name: player.GetName()})
 		switch {
 		case errors.Is(err, room.ErrFull):
 			return nil, status.Error(codes.ResourceExhausted, err.Error())
@@ -113,6 +119,26 @@ func (s *service) Remove(ctx context.Context, request *control.RemoveRequest) (*
 	return ask(ctx, s.calls, func(r *runner) (*control.Removal, error) {
 		removed := r.engine.Remove(r.now(), request.GetPlayerId(), play.Reason(request.GetReason()))
 		return &control.Removal{Removed: removed, Status: r.report()}, nil
+	})
+}
+
+func (s *service) StartMatch(ctx context.Context, _ *control.Empty) (*control.Answer, error) {
+	return s.order(ctx, (*room.Room).Start)
+}
+
+func (s *service) StopMatch(ctx context.Context, _ *control.Empty) (*control.Answer, error) {
+	return s.order(ctx, (*room.Room).Stop)
+}
+
+func (s *service) order(ctx context.Context, carryOut func(*room.Room, time.Duration) error) (*control.Answer, error) {
+	return ask(ctx, s.calls, func(r *runner) (*control.Answer, error) {
+		var refusal *play.Error
+		if err := carryOut(r.engine, r.now()); errors.As(err, &refusal) {
+			return &control.Answer{RefusalCode: refusal.Code, RefusalMessage: refusal.Message, Status: r.report()}, nil
+		} else if err != nil {
+			return nil, err
+		}
+		return &control.Answer{Status: r.report()}, nil
 	})
 }
 

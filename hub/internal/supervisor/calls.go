@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -23,9 +24,23 @@ const (
 
 // Admit seats a player, or gives one who has a seat a fresh key for it.
 func (s *Supervisor) Admit(ctx context.Context, id string, player Player) (Admission, error) {
+	return s.admit(ctx, id, player, false)
+}
+
+// Watch admits a spectator, who gives up any seat that they had in the room.
+func (s *Supervisor) Watch(ctx context.Context, id string, player Player) (Admission, error) {
+	admission, err := s.admit(ctx, id, player, true)
+	if errors.Is(err, ErrFull) {
+		err = fmt.Errorf("%w, and takes no more spectators", err)
+	}
+	return admission, err
+}
+
+func (s *Supervisor) admit(ctx context.Context, id string, player Player, spectator bool) (Admission, error) {
+	request := &control.AdmitRequest{Player: &control.Player{Id: player.ID, Name: player.Name}, Spectator: spectator}
 	var admission Admission
 	err := s.call(ctx, id, func(ctx context.Context, o *owner, l *link) error {
-		reply, err := l.Admit(ctx, &control.Player{Id: player.ID, Name: player.Name})
+		reply, err := l.Admit(ctx, request)
 		if err != nil {
 			return err
 		}
@@ -37,7 +52,7 @@ func (s *Supervisor) Admit(ctx context.Context, id string, player Player) (Admis
 	return admission, err
 }
 
-// Remove frees a player's seat, and reports whether they had one.
+// Remove puts a player or spectator out, and reports whether they were there.
 func (s *Supervisor) Remove(ctx context.Context, id, playerID string, why play.Reason) (bool, error) {
 	var removed bool
 	err := s.call(ctx, id, func(ctx context.Context, o *owner, l *link) error {
@@ -50,6 +65,33 @@ func (s *Supervisor) Remove(ctx context.Context, id, playerID string, why play.R
 		return nil
 	})
 	return removed, err
+}
+
+// Start begins a match, whether or not the players are ready. The room's refusal
+// is a [*play.Error].
+func (s *Supervisor) Start(ctx context.Context, id string) error {
+	return s.order(ctx, id, control.RoomClient.StartMatch)
+}
+
+// Stop ends a match with no result. The room's refusal is a [*play.Error].
+func (s *Supervisor) Stop(ctx context.Context, id string) error {
+	return s.order(ctx, id, control.RoomClient.StopMatch)
+}
+
+type orderCall func(control.RoomClient, context.Context, *control.Empty, ...grpc.CallOption) (*control.Answer, error)
+
+func (s *Supervisor) order(ctx context.Context, id string, give orderCall) error {
+	var answer *control.Answer
+	err := s.call(ctx, id, func(ctx context.Context, o *owner, l *link) (err error) {
+		if answer, err = give(l, ctx, &control.Empty{}); err == nil {
+			o.mirror(l, answer.GetStatus())
+		}
+		return err
+	})
+	if err == nil && answer.GetRefusalCode() != "" {
+		return &play.Error{Code: answer.GetRefusalCode(), Message: answer.GetRefusalMessage()}
+	}
+	return err
 }
 
 // call runs rpc on the room's process, and again on its successor if that one
@@ -182,17 +224,20 @@ func (s *Supervisor) configureRooms() {
 
 // roomSettings are the settings that a running room must be told of.
 type roomSettings struct {
-	permanent, draining bool
-	memoryLimit         int64
+	permanent, draining, record bool
+	memoryLimit                 int64
 }
 
 func (r roomSettings) message() *control.Settings {
-	return &control.Settings{Permanent: r.permanent, Draining: r.draining, MemoryLimitBytes: r.memoryLimit}
+	return &control.Settings{Permanent: r.permanent, Draining: r.draining, RecordReplays: r.record, MemoryLimitBytes: r.memoryLimit}
 }
 
 // wanted returns the settings that the room should have. The caller holds mu.
 func (o *owner) wanted() roomSettings {
-	return roomSettings{permanent: o.room.Permanent, draining: o.s.draining, memoryLimit: o.s.settings.MemoryLimit}
+	return roomSettings{
+		permanent: o.room.Permanent, draining: o.s.draining, record: o.s.replays.hasSpace(),
+		memoryLimit: o.s.settings.MemoryLimit,
+	}
 }
 
 // configure brings the room's settings up to date. If it fails, the owner

@@ -24,13 +24,14 @@ func (s *Supervisor) Create(ctx context.Context, spec Spec) (Room, error) {
 	if err != nil {
 		return Room{}, err
 	}
-	if spec.Options, err = info.Resolve(spec.Options); err != nil {
+	var files map[string][]byte
+	if spec.Options, files, err = s.files.resolve(info, spec.Options); err != nil {
 		return Room{}, fmt.Errorf("%w: %w", ErrBadOption, err)
 	}
 	spec.Metadata = maps.Clone(spec.Metadata)
 
 	created := make(chan error, 1)
-	o, err := s.reserve(spec, created)
+	o, err := s.reserve(spec, files, created)
 	if err != nil {
 		return Room{}, err
 	}
@@ -48,7 +49,7 @@ func (s *Supervisor) Create(ctx context.Context, spec Spec) (Room, error) {
 }
 
 // reserve gives a new room its number, and starts its owner.
-func (s *Supervisor) reserve(spec Spec, created chan<- error) (*owner, error) {
+func (s *Supervisor) reserve(spec Spec, files map[string][]byte, created chan<- error) (*owner, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -62,7 +63,7 @@ func (s *Supervisor) reserve(spec Spec, created chan<- error) (*owner, error) {
 	var id [idBytes]byte
 	_, _ = rand.Read(id[:]) // It never fails.
 	o := s.newOwner(hex.EncodeToString(id[:]))
-	o.room.Spec, o.room.Created, o.created = spec, time.Now(), created
+	o.room.Spec, o.room.Created, o.files, o.created = spec, time.Now(), files, created
 	if err := s.allocate(o, nil); err != nil {
 		delete(s.owners, o.id)
 		return nil, err
@@ -99,7 +100,7 @@ func (o *owner) create() state {
 	o.change(func() { o.listed = true })
 	o.log().Info("room created", "game", o.snapshot().Game, "pid", o.process.pid)
 	o.created <- nil
-	o.created = nil
+	o.created, o.files = nil, nil
 	o.s.workers.Go(o.dir.syncRecord)
 	return running
 }

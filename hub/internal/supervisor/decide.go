@@ -81,6 +81,7 @@ func (o *owner) decide() state {
 	why, opened := o.examine(), o.snapshot().PID != 0
 	o.disconnect()
 	o.s.results.collect(nil)
+	o.s.replays.collectSoon(o.snapshot(), o.dir.path)
 	switch {
 	case o.isCondemned():
 		return killing

@@ -46,6 +46,7 @@ type record struct {
 	Game      string            `json:"game"`
 	Options   game.Options      `json:"options"`
 	Permanent bool              `json:"permanent"`
+	Countdown time.Duration     `json:"countdown_ns"`
 	Metadata  map[string]string `json:"metadata"`
 	Created   time.Time         `json:"created"`
 }
@@ -96,7 +97,7 @@ func (d *directory) readRecord(room *Room) error {
 		return fmt.Errorf("%s is damaged: it has number %d and port %d", recordFile, r.Number, r.Port)
 	}
 	room.Number, room.Port, room.Created = r.Number, r.Port, r.Created
-	room.Spec = Spec{Game: r.Game, Options: r.Options, Permanent: r.Permanent, Metadata: r.Metadata}
+	room.Spec = Spec{Game: r.Game, Options: r.Options, Permanent: r.Permanent, Countdown: r.Countdown, Metadata: r.Metadata}
 	return nil
 }
 
@@ -108,7 +109,7 @@ func (d *directory) writeRecord(room Room, durable bool) error {
 	}
 	err := d.writeJSON(recordFile, durable, record{
 		Number: room.Number, Port: room.Port, Created: room.Created,
-		Game: room.Game, Options: room.Options, Permanent: room.Permanent, Metadata: room.Metadata,
+		Game: room.Game, Options: room.Options, Permanent: room.Permanent, Countdown: room.Countdown, Metadata: room.Metadata,
 	})
 	if err != nil {
 		return fmt.Errorf("record the room: %w", err)

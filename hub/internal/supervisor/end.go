@@ -48,12 +48,14 @@ func (o *owner) findStray() {
 	}
 }
 
+// endProcess also takes from the directory what must outlast the room.
 func (o *owner) endProcess() {
 	if o.process != nil {
 		o.process.kill()
 	}
 	o.disconnect()
 	o.s.results.collect(nil)
+	o.s.replays.collectLast(o.snapshot(), o.dir.path)
 }
 
 // discard is the last state of a room that leaves nothing behind.

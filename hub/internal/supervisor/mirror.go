@@ -24,6 +24,10 @@ func (o *owner) mirror(from *link, status *control.Status) {
 	if status.GetResultsWritten() != previous.GetResultsWritten() || len(status.GetUnwrittenResults()) > 0 {
 		o.s.results.collect(status.GetUnwrittenResults())
 	}
+	o.s.replays.noteRecording(o.id, status.GetRecordingBytes())
+	if previous == nil || status.GetReplaysWritten() != previous.GetReplaysWritten() {
+		o.s.replays.collectSoon(o.room, o.dir.path)
+	}
 }
 
 func (r *Room) update(status *control.Status) {
@@ -42,8 +46,12 @@ func (r *Room) update(status *control.Status) {
 		r.Seats[i] = Seat{
 			Seat: int(seat.GetSeat()), Player: playerFrom(seat.GetPlayer()),
 			Presence: game.Presence(seat.GetPresence()), Ready: seat.GetReady(), Owner: seat.GetOwner(),
-			RTT: time.Duration(seat.GetRttNs()), Loss: seat.GetLoss(),
+			RTT: time.Duration(seat.GetRttNs()), Loss: seat.GetLoss(), Bot: seat.GetBot(),
 		}
+	}
+	r.Spectators = nil
+	for _, spectator := range status.GetSpectators() {
+		r.Spectators = append(r.Spectators, playerFrom(spectator))
 	}
 }
 
@@ -59,7 +67,7 @@ func resultFrom(m *control.Result) Result {
 	for _, seat := range m.GetSeats() {
 		result.Seats = append(result.Seats, SeatResult{
 			Seat: int(seat.GetSeat()), Player: playerFrom(seat.GetPlayer()),
-			Outcome: game.Outcome(seat.GetOutcome()), Score: seat.GetScore(),
+			Outcome: game.Outcome(seat.GetOutcome()), Score: seat.GetScore(), Bot: seat.GetBot(),
 		})
 	}
 	return result
@@ -71,11 +79,12 @@ func infoFrom(m *control.Game) game.Info {
 		MinSeats: int(m.GetMinSeats()), MaxSeats: int(m.GetMaxSeats()),
 		StepRate: int(m.GetStepRate()), StepsPerView: int(m.GetStepsPerView()),
 		SharedView: m.GetSharedView(), JoinMidMatch: m.GetJoinMidMatch(),
+		TurnBased: m.GetTurnBased(), Competitive: m.GetCompetitive(),
 	}
 	for _, option := range m.GetOptions() {
 		info.Options = append(info.Options, game.Option{
 			Key: option.GetKey(), Label: option.GetLabel(), Help: option.GetHelp(), Default: option.GetDefault(),
-			Choices: option.GetChoices(), Min: int(option.GetMin()), Max: int(option.GetMax()),
+			Choices: option.GetChoices(), Min: int(option.GetMin()), Max: int(option.GetMax()), Folder: option.GetFolder(),
 		})
 	}
 	return info

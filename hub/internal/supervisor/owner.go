@@ -77,8 +77,10 @@ type owner struct {
 	conn      *link // to process, whether or not it has the room open
 	created   chan<- error
 	createErr error
-	reason    play.Reason
-	history   history
+	// files are those that a new room's options name. Its checkpoints keep them.
+	files   map[string][]byte
+	reason  play.Reason
+	history history
 	// start is how the next process loads the room.
 	start control.Start
 	// verdict is set when the hub itself ends a process, and says why.

@@ -33,8 +33,14 @@ func (r *rig) joinAt(host string, room Room, name string) *guest {
 	r.t.Helper()
 	admission, err := r.Admit(r.t.Context(), room.ID, Player{ID: "id-" + name, Name: name})
 	r.must(err)
+	return r.connect(host, admission)
+}
+
+func (r *rig) connect(host string, admission Admission) *guest {
+	r.t.Helper()
 	g := &guest{r: r}
-	ticket := player.Ticket{Addr: net.JoinHostPort(host, strconv.Itoa(room.Port)), Link: admission.Link, Key: admission.Key}
+	var err error
+	ticket := player.Ticket{Addr: net.JoinHostPort(host, strconv.Itoa(admission.Room.Port)), Link: admission.Link, Key: admission.Key}
 	g.Room, err = player.Connect(r.t.Context(), ticket, player.RoomOptions{Observer: player.Observer{Snapshot: g.observe}})
 	r.must(err)
 	r.t.Cleanup(func() { g.Abort(errors.New("the test has ended")) })

@@ -318,6 +318,11 @@ func TestDiskFull(t *testing.T) {
 	r.signal(room, unix.SIGKILL)
 	r.successor(room)
 	g.unharmed()
+	r.finish(g)
+	r.eventually("the replay of a match that met the full disk is sound", func() bool {
+		listed := r.Replays()
+		return len(listed) > 0 && listed[0].RoomID == room.ID && r.checkReplay(listed[0]) > 0
+	})
 }
 
 func TestLogIsBoundedAndFollowed(t *testing.T) {

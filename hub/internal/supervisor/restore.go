@@ -152,7 +152,8 @@ func (o *owner) open(start control.Start) error {
 	l.settings = o.wanted()
 	request := &control.OpenRequest{
 		Id: o.id, Number: int64(o.room.Number), Port: int64(o.room.Port), Start: start,
-		Game: o.room.Game, Options: o.room.Options, GraceNs: int64(o.s.settings.Grace),
+		Game: o.room.Game, Options: o.room.Options, Files: o.files,
+		GraceNs: int64(o.s.settings.Grace), CountdownNs: int64(o.room.Countdown),
 		Settings: l.settings.message(), Socket: l.socket, LastExit: o.room.LastExit,
 		// The path is relative so that a data directory can be renamed.
 		ResultsDir: filepath.Join("..", "..", resultsFolder),

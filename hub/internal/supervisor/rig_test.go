@@ -88,7 +88,7 @@ func startRig(t testing.TB, adjust ...func(*rig)) *rig {
 	r := &rig{t: t, data: t.TempDir(), program: filepath.Join(t.TempDir(), "roomd"), endings: map[string]ending{}}
 	r.settings = Settings{
 		Programs: []string{r.program}, MaxRooms: blockPorts - 1, PortBase: claimPorts(t),
-		Bind: netip.MustParseAddr("127.0.0.1"), MemoryLimit: 64 << 20,
+		Bind: netip.MustParseAddr("127.0.0.1"), MemoryLimit: 64 << 20, ReplayBudget: 16 << 20,
 	}
 	r.install("")
 	for _, f := range adjust {

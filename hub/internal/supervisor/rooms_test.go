@@ -162,7 +162,7 @@ func TestFaultyProgramIsNamed(t *testing.T) {
 	}
 	r.install("")
 	games, err := r.Games(t.Context())
-	if err != nil || len(games) != 2 || games[1].Options[0].Choices[1] != "panic" || len(r.Problems()) > 0 {
+	if err != nil || len(games) != 3 || games[1].Options[0].Choices[1] != "panic" || len(r.Problems()) > 0 {
 		t.Fatalf("after the repair: %+v, %v, %v", games, err, r.Problems())
 	}
 	if kept, pids := r.glob(buildsFolder, "*"), r.processes(); len(kept) != 1 || len(pids) > 0 {
@@ -344,7 +344,8 @@ func TestNothingLeaksInTheHub(t *testing.T) {
 	for range 3 {
 		cycle()
 	}
-	goleak.VerifyNone(t, known, goleak.IgnoreAnyFunction("github.com/sortie/sortie/hub/internal/supervisor.(*results).run"))
+	const here = "github.com/sortie/sortie/hub/internal/supervisor."
+	goleak.VerifyNone(t, known, goleak.IgnoreAnyFunction(here+"(*results).run"), goleak.IgnoreAnyFunction(here+"(*replays).run"))
 	if after := descriptors(); after > before {
 		t.Errorf("descriptors went from %d to %d", before, after)
 	}

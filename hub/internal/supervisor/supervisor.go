@@ -33,8 +33,11 @@ const (
 	roomsFolder   = "rooms"
 	buildsFolder  = "builds"
 	resultsFolder = "results"
+	replaysFolder = "replays"
 	reportsFolder = "reports"
 )
+
+var ownFolders = []string{roomsFolder, buildsFolder, resultsFolder, replaysFolder, reportsFolder}
 
 // Supervisor owns the room processes of one data directory. Its methods are
 // safe for concurrent use.
@@ -45,6 +48,8 @@ type Supervisor struct {
 	unlock   func()
 	programs *programs
 	results  *results
+	replays  *replays
+	files    optionFiles
 	changed  chan struct{}
 	// leaving is closed when the owners must let go of their rooms.
 	leaving chan struct{}
@@ -76,7 +81,7 @@ func Open(cfg Config) (*Supervisor, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find the data directory: %w", err)
 	}
-	for _, folder := range []string{roomsFolder, buildsFolder, resultsFolder, reportsFolder} {
+	for _, folder := range ownFolders {
 		if err := os.MkdirAll(filepath.Join(dir, folder), 0o700); err != nil {
 			return nil, fmt.Errorf("prepare the data directory: %w", err)
 		}
@@ -95,6 +100,8 @@ func Open(cfg Config) (*Supervisor, error) {
 		dir: dir, log: log, ended: cfg.Ended, unlock: unlock, settings: settings,
 		programs: &programs{dir: filepath.Join(dir, buildsFolder)},
 		results:  startResults(filepath.Join(dir, resultsFolder), cfg.StoreResult, log),
+		replays:  startReplays(filepath.Join(dir, replaysFolder), settings.ReplayBudget, log),
+		files:    optionFiles{dir: cmp.Or(cfg.FilesDir, dir)},
 		changed:  make(chan struct{}, 1),
 		leaving:  make(chan struct{}),
 		pulse:    make(chan struct{}),
@@ -139,14 +146,17 @@ func (s Settings) resolve() (Settings, error) {
 		return s, fmt.Errorf("%d room ports after port %d do not fit between 1 and %d", s.MaxRooms, s.PortBase, maxPort)
 	case s.MemoryLimit < minMemoryLimit:
 		return s, fmt.Errorf("the room memory limit is %d bytes, but must be at least %d MiB", s.MemoryLimit, minMemoryLimit>>20)
+	case s.ReplayBudget < 0:
+		return s, fmt.Errorf("the disk budget for replays is %d bytes, but must not be negative", s.ReplayBudget)
 	case s.Grace < 0:
 		return s, fmt.Errorf("the grace period is %v, but must not be negative", s.Grace)
 	}
 	return s, nil
 }
 
-// Configure replaces the settings, unless they are faulty. The memory limit
-// reaches running rooms, and the programs reach them at their next restart.
+// Configure replaces the settings, unless they are faulty. The memory limit and
+// the replay budget reach running rooms, and the programs reach them at their
+// next restart.
 func (s *Supervisor) Configure(settings Settings) error {
 	settings, err := settings.resolve()
 	if err != nil {
@@ -155,14 +165,20 @@ func (s *Supervisor) Configure(settings Settings) error {
 	s.mu.Lock()
 	s.settings = settings
 	s.mu.Unlock()
+	s.replays.setBudget(settings.ReplayBudget)
 	s.configureRooms()
 	return nil
 }
 
 // Games lists the games of the room programs. An error names each program that
-// cannot be used, and comes with the games of the others.
+// cannot be used, and comes with the games of the others. The choices of an
+// option that takes files include those now on offer.
 func (s *Supervisor) Games(ctx context.Context) ([]game.Info, error) {
-	return s.programs.games(ctx, s.currentSettings().Programs)
+	games, err := s.programs.games(ctx, s.currentSettings().Programs)
+	for i := range games {
+		games[i] = s.files.offer(games[i])
+	}
+	return games, err
 }
 
 func (s *Supervisor) currentSettings() Settings {
@@ -267,6 +283,7 @@ func (s *Supervisor) close(stopRooms bool) {
 		close(s.leaving)
 		s.workers.Wait()
 		s.results.close()
+		s.replays.close()
 		s.unlock()
 	})
 }

@@ -22,14 +22,17 @@ var (
 	ErrFull       = errors.New("the room is full")
 	ErrPlaying    = errors.New("the room's match has started, and takes no new player")
 	ErrClosed     = errors.New("the hub is shutting down")
+	ErrNoReplay   = errors.New("there is no such replay")
 	ErrNotRunning = errors.New("the room is being restored, and did not answer in time")
 )
 
 // Config is what a [Supervisor] keeps for its whole life.
 type Config struct {
 	// Dir is the hub's data directory. The supervisor owns rooms, builds,
-	// results and reports inside it.
+	// results, replays and reports inside it.
 	Dir string
+	// FilesDir holds the folders whose files options may name. Empty means Dir.
+	FilesDir string
 	// Settings are the first settings.
 	Settings Settings
 	// Log receives what happens to rooms. Nil discards it.
@@ -59,6 +62,9 @@ type Settings struct {
 	// Grace is how long a new room holds a vanished player's seat. Zero means
 	// the engine's default.
 	Grace time.Duration
+	// ReplayBudget is the bytes that replays may take, those being recorded
+	// included. The oldest make way. Zero records none, and keeps none.
+	ReplayBudget int64
 }
 
 // Spec describes a room to create.
@@ -67,6 +73,9 @@ type Spec struct {
 	Options game.Options
 	// Permanent keeps the room when it is empty.
 	Permanent bool
+	// Countdown, if not 0, starts each match by itself, that long after enough
+	// players are seated.
+	Countdown time.Duration
 	// Metadata is kept with the room for the caller: its name, for example.
 	Metadata map[string]string
 }
@@ -96,8 +105,9 @@ type Room struct {
 	Paused   bool
 	Step     uint32
 	MaxSeats int
-	// Seats lists the seats that are taken.
-	Seats []Seat
+	// Seats lists the seats that are taken, by people or by bots.
+	Seats      []Seat
+	Spectators []Player
 
 	// TickMean and TickMax are the time spent in a tick, over the last second.
 	TickMean, TickMax time.Duration
@@ -123,12 +133,15 @@ type Seat struct {
 	Player
 	Presence     game.Presence
 	Ready, Owner bool
-	RTT          time.Duration
-	Loss         float64
+	// Bot marks a seat that the room itself plays. Its Player has no ID.
+	Bot  bool
+	RTT  time.Duration
+	Loss float64
 }
 
 // Admission is what a player needs to connect to a room.
 type Admission struct {
+	// Seat is [game.Spectator] for one who watches.
 	Seat, Link int
 	Key        [32]byte
 	// Room is the room with the player in it.
@@ -149,6 +162,27 @@ type Result struct {
 type SeatResult struct {
 	Seat int
 	Player
+	// Bot marks a seat that the room itself played. Its Player has no ID.
+	Bot     bool
 	Outcome game.Outcome
 	Score   int64
+}
+
+// Replay describes a kept replay. It is also the content of its index file. Its
+// maps and slices are shared, and must not be changed.
+type Replay struct {
+	MatchID string       `json:"match_id"`
+	RoomID  string       `json:"room_id"`
+	Game    string       `json:"game"`
+	Options game.Options `json:"options"`
+	// Metadata is the room's.
+	Metadata map[string]string `json:"metadata"`
+	// Players are the names of those who began or ended the match.
+	Players []string `json:"players"`
+	// Finished says that the replay runs to the match's result.
+	Finished bool          `json:"finished"`
+	Duration time.Duration `json:"duration_ns"`
+	Ended    time.Time     `json:"ended"`
+	// Size is in bytes.
+	Size int64 `json:"size"`
 }

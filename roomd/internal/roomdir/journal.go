@@ -70,6 +70,7 @@ func (d *Dir) Restore(load func(Remains) error) error {
 	if err := load(remains); err != nil {
 		return err
 	}
+	d.replays.endOrphans()
 	// Only now, with any new timeline journalled, is the loss made good. And a
 	// seal for any boot must leave the disk before the match moves on.
 	d.vouch(boot == anyBoot)

@@ -1,5 +1,5 @@
 // Package roomdir is a room's side of its directory: the lock, the journal, the
-// checkpoints, the results and the exit record.
+// checkpoints, the results, the replays and the exit record.
 //
 // Checkpoints and journal segments are numbered by generation. Checkpoint N and
 // the segments from N on rebuild the room, and older files are removed only
@@ -48,6 +48,8 @@ type Dir struct {
 	// dirty says that there is something for a checkpoint to cover.
 	dirty bool
 
+	replays replays
+
 	// unsaved holds the results that are not on disk yet, oldest first.
 	unsaved        []*control.Result
 	resultsWritten uint64
@@ -64,6 +66,7 @@ type Dir struct {
 // must be on the same file system.
 func Lock(path, results string) (*Dir, error) {
 	d := &Dir{files: files{path: path, results: results}, saved: make(chan Outcome, 1)}
+	d.replays.files = d.files
 	d.seal = seal{path: d.file(sealFile), boot: bootID()}
 	var err error
 	if d.lock, err = os.OpenFile(d.file(control.LockFile), os.O_RDWR|os.O_CREATE, 0o600); err != nil {

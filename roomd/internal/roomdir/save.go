@@ -19,6 +19,8 @@ type job struct {
 	results    []*control.Result
 	checkpoint []byte // or nil
 	generation uint64
+	// replays are the matches that ended before the checkpoint.
+	replays []string
 }
 
 // Outcome is how a save went, for [Dir.Finish].
@@ -65,10 +67,14 @@ func (d *Dir) BeginSave(checkpoint []byte) {
 func (d *Dir) Saved() <-chan Outcome { return d.saved }
 
 func (d *Dir) prepare(checkpoint []byte) job {
+	d.replays.flush()
 	if checkpoint != nil {
 		d.rotate()
 	}
-	return job{results: slices.Clone(d.unsaved), checkpoint: checkpoint, generation: d.generation}
+	return job{
+		results: slices.Clone(d.unsaved), replays: slices.Clone(d.replays.ended),
+		checkpoint: checkpoint, generation: d.generation,
+	}
 }
 
 // save writes results first: once a checkpoint is past the end of a match, no
@@ -110,6 +116,7 @@ func (d *Dir) Finish(outcome Outcome) {
 	if d.retrying = outcome.err != nil; d.retrying {
 		return
 	}
+	d.replays.complete(outcome.replays)
 	d.segments = []uint64{d.generation}
 	if d.gap != nil && d.torn == nil {
 		d.gap = nil
@@ -126,11 +133,9 @@ func (d *Dir) saveNow(checkpoint []byte, durable bool) error {
 	return d.saveErr
 }
 
-// SaveResults writes the results that remain, for a room that is ending.
-func (d *Dir) SaveResults() error {
-	if !d.HasResults() {
-		return nil
-	}
+// SaveLast writes what remains of the results and the replay, for a room that is
+// ending.
+func (d *Dir) SaveLast() error {
 	return d.saveNow(nil, true)
 }
 

@@ -127,8 +127,10 @@ func (m *match) Step(_ []game.Input, emit game.Emit) {
 
 func (m *match) View(_ int, view *game.View) { view.Add(1, 0, m.Score, m.NextSteps) }
 
-func (m *match) Save(dst []byte) []byte {
-	data, err := json.Marshal(m)
+func (m *match) Save(dst []byte) []byte { return appendJSON(dst, m) }
+
+func appendJSON(dst []byte, value any) []byte {
+	data, err := json.Marshal(value)
 	if err != nil {
 		panic(err)
 	}

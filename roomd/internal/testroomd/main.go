@@ -1,5 +1,5 @@
-// Testroomd is a room program for tests: the shooter, and a game "faulty" that
-// misbehaves on demand.
+// Testroomd is a room program for tests: the shooter, a game "faulty" that
+// misbehaves on demand, and a turn-based, competitive game "duel".
 //
 // A copy of the executable with the line "variant=NAME" appended stands for
 // another release, so that tests need to link only once:
@@ -27,7 +27,7 @@ import (
 
 func main() {
 	variant := readVariant()
-	games := []game.Game{shooter.Game{}, faulty{next: variant == "next"}}
+	games := []game.Game{shooter.Game{}, faulty{next: variant == "next"}, duel{}}
 	switch variant {
 	case "dies":
 		panic("this build dies as it starts")
