@@ -67,7 +67,7 @@ func (e *hubDialError) Error() string {
 }
 
 // dialHubLink connects as far as an open request stream.
-func dialHubLink(ctx context.Context, addr string, pins *Pins, trust string) (*hubLink, error) {
+func dialHubLink(ctx context.Context, addr string, pins *Pins, trust, client string) (*hubLink, error) {
 	tcp, err := (&net.Dialer{Timeout: hubConnectTimeout}).DialContext(ctx, "tcp", addr)
 	if err != nil {
 		return nil, &hubDialError{addr, err}
@@ -78,7 +78,7 @@ func dialHubLink(ctx context.Context, addr string, pins *Pins, trust string) (*h
 	link := &hubLink{done: make(chan struct{}), waiting: map[int64]chan lobby.Envelope{}}
 	link.remoteHost, _, _ = net.SplitHostPort(tcp.RemoteAddr().String())
 	host, _, _ := net.SplitHostPort(addr)
-	err = link.greet(tls.Client(tcp, &tls.Config{
+	err = link.greet(client, tls.Client(tcp, &tls.Config{
 		MinVersion:         tls.VersionTLS13,
 		ServerName:         host,
 		InsecureSkipVerify: true, // VerifyConnection checks the pin, then the system's roots.
@@ -101,8 +101,8 @@ func dialHubLink(ctx context.Context, addr string, pins *Pins, trust string) (*h
 	return link, nil
 }
 
-func (l *hubLink) greet(conn net.Conn) error {
-	hello := lobby.Hello{Protocol: lobby.Protocol, Min: lobby.MinVersion, Max: lobby.MaxVersion}
+func (l *hubLink) greet(client string, conn net.Conn) error {
+	hello := lobby.Hello{Protocol: lobby.Protocol, Min: lobby.MinVersion, Max: lobby.MaxVersion, Client: client}
 	if err := hubSend(conn, hello); err != nil {
 		return err
 	}
@@ -127,16 +127,16 @@ func (l *hubLink) greet(conn net.Conn) error {
 	if l.session, err = yamux.Client(conn, config); err != nil {
 		return err
 	}
-	l.requests, err = l.open(lobby.StreamRequests)
+	l.requests, err = l.open(lobby.Open{Stream: lobby.StreamRequests})
 	return err
 }
 
-func (l *hubLink) open(kind string) (net.Conn, error) {
+func (l *hubLink) open(first lobby.Open) (net.Conn, error) {
 	stream, err := l.session.Open()
 	if err != nil {
 		return nil, err
 	}
-	return stream, hubSend(stream, lobby.Open{Stream: kind})
+	return stream, hubSend(stream, first)
 }
 
 // readReplies hands each reply to its caller, until the link ends.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"strings"
 	"time"
 
 	"github.com/sortie/sortie/pkg/game"
@@ -19,11 +20,17 @@ const (
 	hubOfflineWait   = 5 * time.Second // how long a request waits for a redial
 )
 
+// finalCodes are those after which dialling again would be useless, or rude.
+var finalCodes = map[lobby.Code]bool{
+	lobby.CodeVersion: true, lobby.CodeReplaced: true, lobby.CodeKicked: true, lobby.CodeBanned: true, lobby.CodeRevoked: true,
+	lobby.CodeBadToken: true, lobby.CodeNameTaken: true, lobby.CodeNoGuests: true, lobby.CodeClosed: true,
+}
+
 // connect makes a new link, logs in over it, and puts it in use. It also
 // returns the link's event stream.
-func (h *Hub) connect(ctx context.Context, trust string) (_ *hubLink, events net.Conn, err error) {
+func (h *Hub) connect(ctx context.Context, options HubOptions) (_ *hubLink, events net.Conn, err error) {
 	state := h.State()
-	link, err := dialHubLink(ctx, state.Addr, h.pins, trust)
+	link, err := dialHubLink(ctx, state.Addr, h.pins, strings.TrimSpace(options.Trust), h.client)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -35,16 +42,10 @@ func (h *Hub) connect(ctx context.Context, trust string) (_ *hubLink, events net
 	if err = h.pins.remember(state.Addr, link.fingerprint); err != nil {
 		return nil, nil, err
 	}
-	if events, err = link.open(lobby.StreamEvents); err != nil {
+	if events, err = link.open(lobby.Open{Stream: lobby.StreamEvents}); err != nil {
 		return nil, nil, fmt.Errorf("%w: %w", errHubLost, err)
 	}
-	var login lobby.Login
-	if state.Token != "" {
-		err = link.call(ctx, lobby.IDResume, lobby.Resume{Token: state.Token, RoomID: state.Room.ID}, &login)
-	}
-	if code := lobby.CodeOf(err); state.Token == "" || code == lobby.CodeBadToken || code == lobby.CodeInvalid {
-		err = link.call(ctx, lobby.IDGuest, lobby.Guest{Name: state.Name}, &login)
-	}
+	login, err := h.logIn(ctx, link, options)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +60,8 @@ func (h *Hub) connect(ctx context.Context, trust string) (_ *hubLink, events net
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.state.Fingerprint, h.state.Name, h.state.Token, h.state.HeldRoom = link.fingerprint, login.Name, login.Token, login.Room
+	h.state.Fingerprint, h.state.HubName, h.state.Token, h.state.HeldRoom = link.fingerprint, login.Hub, login.Token, login.Room
+	h.profile, h.cursor = login.Profile, login.Cursor
 	h.games = hubGames(games)
 	h.link = link
 	close(h.online)
@@ -80,10 +82,13 @@ func (h *Hub) maintain(ctx context.Context, link *hubLink, events net.Conn) {
 
 		h.mu.Lock()
 		h.link, h.online = nil, make(chan struct{})
+		if code := lobby.CodeOf(link.err); code == lobby.CodeShutdown || code == lobby.CodeRestarting {
+			h.keepNotice(link.err.Error())
+		}
 		h.mu.Unlock()
 		h.signal()
 		err = hubRetry(ctx, link.err, func() (err error) {
-			link, events, err = h.connect(ctx, "")
+			link, events, err = h.connect(ctx, h.redialOptions())
 			return err
 		})
 	}
@@ -99,8 +104,7 @@ func (h *Hub) maintain(ctx context.Context, link *hubLink, events net.Conn) {
 func hubRetry(ctx context.Context, err error, dial func() error) error {
 	start := time.Now()
 	for pause := hubFirstRedial; err != nil; pause = min(2*pause, hubLongestRedial) {
-		code := lobby.CodeOf(err)
-		if code == lobby.CodeReplaced || code == lobby.CodeVersion || errors.As(err, new(*PinError)) {
+		if finalCodes[lobby.CodeOf(err)] || errors.As(err, new(*PinError)) {
 			return err
 		}
 		if time.Since(start) >= hubRedialFor {
@@ -138,6 +142,18 @@ func (h *Hub) readEvents(link *hubLink, events net.Conn) {
 			h.ended = ended
 			h.mu.Unlock()
 			h.abortIfEnded()
+		case lobby.IDMessages:
+			var batch lobby.Messages
+			if event.Decode(&batch) != nil {
+				return
+			}
+			h.receiveMessages(batch)
+		case lobby.IDProfile:
+			var profile lobby.Profile
+			if event.Decode(&profile) != nil {
+				return
+			}
+			h.updateProfile(profile)
 		default: // from a later hub
 		}
 	}
@@ -175,6 +191,7 @@ func hubGames(list lobby.Games) []game.Info {
 		infos[i] = game.Info{
 			Name: g.Name, Title: g.Title, Summary: g.Summary,
 			MinSeats: g.MinSeats, MaxSeats: g.MaxSeats, JoinMidMatch: g.JoinMidMatch,
+			TurnBased: g.TurnBased, Competitive: g.Competitive,
 		}
 		for _, option := range g.Options {
 			infos[i].Options = append(infos[i].Options, game.Option{

@@ -11,19 +11,38 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
-// hubLeaveTimeout bounds handing back a seat that could not be reached. The
-// room frees it anyway, a little later.
+// hubLeaveTimeout bounds handing back a seat or a login, which would be freed
+// anyway, a little later.
 const hubLeaveTimeout = 500 * time.Millisecond
 
 // Create opens a room and joins it, as its owner.
 func (h *Hub) Create(ctx context.Context, name, gameName string, settings game.Options, options RoomOptions) (*Room, error) {
-	return h.takeSeat(ctx, lobby.IDCreate, lobby.Create{Name: strings.TrimSpace(name), Game: gameName, Options: settings}, options)
+	return h.CreateWith(ctx, lobby.Create{Name: name, Game: gameName, Options: settings}, options)
+}
+
+// CreateWith is [Hub.Create] for a room that may be private or have a password.
+// A private room's join code is then in [HubState].
+func (h *Hub) CreateWith(ctx context.Context, request lobby.Create, options RoomOptions) (*Room, error) {
+	request.Name = strings.TrimSpace(request.Name)
+	return h.takeSeat(ctx, lobby.IDCreate, request, options)
 }
 
 // Join takes a seat in a room, and returns once the room itself has answered.
 // The player leaves the room that they were in, unless the hub refuses.
 func (h *Hub) Join(ctx context.Context, number int, options RoomOptions) (*Room, error) {
-	return h.takeSeat(ctx, lobby.IDJoin, lobby.Join{Room: number}, options)
+	return h.JoinWith(ctx, lobby.Join{Room: number}, options)
+}
+
+// JoinWith is [Hub.Join] by code, with a password, or to watch. A room that
+// wants a password is refused with [lobby.CodeBadPassword].
+func (h *Hub) JoinWith(ctx context.Context, request lobby.Join, options RoomOptions) (*Room, error) {
+	return h.takeSeat(ctx, lobby.IDJoin, request, options)
+}
+
+// QuickPlay joins the best open room of a game, or makes one whose matches
+// start after a countdown.
+func (h *Hub) QuickPlay(ctx context.Context, gameName string, options RoomOptions) (*Room, error) {
+	return h.takeSeat(ctx, lobby.IDQuick, lobby.Quick{Game: gameName}, options)
 }
 
 // Leave leaves the player's room, if any. Unlike [Room.Leave] alone, it frees

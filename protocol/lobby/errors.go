@@ -17,13 +17,17 @@ const (
 	CodeVersion        Code = "version"          // no protocol version in common
 	CodeMalformed      Code = "malformed"        // a frame is not what the protocol says
 	CodeTooLarge       Code = "too_large"        // a frame passes its limit
-	CodeTooManyStreams Code = "too_many_streams" // a second stream of one kind, or a third
+	CodeTooManyStreams Code = "too_many_streams" // a second stream for requests or events, or too many downloads
 	CodeTooFast        Code = "too_fast"         // more bytes than any client needs
 	CodeTooSlow        Code = "too_slow"         // the client does not read what it is sent
 	CodeTimeout        Code = "timeout"          // no login in time
 	CodeBusy           Code = "busy"             // the hub has all the connections it allows
-	CodeReplaced       Code = "replaced"         // the login was resumed on another connection
+	CodeReplaced       Code = "replaced"         // the player logged in on another connection
+	CodeKicked         Code = "kicked"           // an administrator ended the login
+	CodeBanned         Code = "banned"           // the player or their address is banned
+	CodeRevoked        Code = "revoked"          // the account was deleted, or its password reset
 	CodeRestarting     Code = "restarting"       // the hub is leaving, and its rooms play on
+	CodeClosed         Code = "closed"           // the player who hosted the hub has ended it for good
 	CodeShutdown       Code = "shutdown"         // the hub and its rooms are stopping
 )
 
@@ -34,6 +38,17 @@ const (
 	CodeWrongState     Code = "wrong_state"     // logged in when it must not be, or the reverse
 	CodeRateLimited    Code = "rate_limited"    // too many requests: wait and try again
 	CodeBadToken       Code = "bad_token"       // the token is unknown or has expired
+	CodeBadLogin       Code = "bad_login"       // the name or the password is wrong
+	CodeNameTaken      Code = "name_taken"      // an account has that name
+	CodeNoGuests       Code = "no_guests"       // the hub admits only accounts
+	CodeNoSignUps      Code = "no_signups"      // the hub makes no new accounts
+	CodeForbidden      Code = "forbidden"       // the request needs an administrator, or an account
+	CodeLimit          Code = "limit"           // the player has as many rooms or mutes as are allowed
+	CodeBadPassword    Code = "bad_password"    // the room's password is missing or wrong
+	CodeRefused        Code = "refused"         // the room cannot start or stop a match now
+	CodeNoSuchPlayer   Code = "no_such_player"
+	CodeNoSuchBan      Code = "no_such_ban"
+	CodeNoSuchReplay   Code = "no_such_replay"
 	CodeNoSuchGame     Code = "no_such_game"
 	CodeBadOption      Code = "bad_option" // the game does not take that option or value
 	CodeNoSuchRoom     Code = "no_such_room"

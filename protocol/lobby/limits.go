@@ -12,7 +12,16 @@ import (
 const (
 	MaxPlayerName = 24
 	MaxRoomName   = 40
+	MaxHubName    = 40
 	MaxOptions    = 32
+	MaxChat       = 256
+	// A new account's password has at least MinPassword characters.
+	MinPassword, MaxPassword = 6, 128
+	JoinCodeLength           = 6
+	// MaxPage is the most players, matches or standings in one reply.
+	MaxPage = 200
+	// MaxMuted is the most names that one player may mute.
+	MaxMuted = 100
 	// MaxRooms is the highest room number.
 	MaxRooms = 4096
 )
@@ -43,6 +52,21 @@ func checkName(what, s string, maxRunes int) error {
 		return fmt.Errorf("%s is empty", what)
 	}
 	return wire.CheckText(what, s, maxRunes)
+}
+
+// isWord reports whether s has only ASCII letters and digits, and those of extra.
+func isWord(s, extra string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(extra, r)
+	})
+}
+
+// checkMatchID accepts only what is safe in a file's name.
+func checkMatchID(id string) error {
+	if id == "" || len(id) > maxValue || !isWord(id, "-_") {
+		return fmt.Errorf("a match's id must be from 1 to %d letters, digits and hyphens", maxValue)
+	}
+	return nil
 }
 
 func checkOptions(options map[string]string) error {

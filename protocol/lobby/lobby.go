@@ -45,6 +45,8 @@ type Hello struct {
 	// Min and Max are the oldest and newest versions that the client speaks.
 	Min int `msgpack:"min"`
 	Max int `msgpack:"max"`
+	// Client is random, and stays the same when this client dials again.
+	Client string `msgpack:"client,omitempty"`
 }
 
 // Validate checks the message's fields.
@@ -52,7 +54,7 @@ func (m Hello) Validate() error {
 	if m.Protocol != Protocol {
 		return fmt.Errorf("the hello must name the protocol %q", Protocol)
 	}
-	return cmp.Or(inRange("min", m.Min, 1, maxInt), inRange("max", m.Max, m.Min, maxInt))
+	return cmp.Or(inRange("min", m.Min, 1, maxInt), inRange("max", m.Max, m.Min, maxInt), wire.CheckText("client", m.Client, maxValue))
 }
 
 // Welcome is the hub's first frame. With Error set it is also the last.
@@ -95,25 +97,33 @@ func versions(oldest, newest int) string {
 	return fmt.Sprintf("versions %d to %d", oldest, newest)
 }
 
-// The kinds of stream. A connection has at most one of each.
+// The kinds of stream. A connection has at most one for requests and one for events.
 const (
 	// StreamRequests carries requests, and their replies in the same order.
 	StreamRequests = "requests"
 	// StreamEvents carries what the hub pushes.
 	StreamEvents = "events"
+	// StreamReplay carries one [Download], and then the bytes of a replay.
+	StreamReplay = "replay"
 )
 
 // Open is the first frame on a stream.
 type Open struct {
 	Stream string `msgpack:"stream"`
+	// Match is the id of the match whose replay is wanted.
+	Match string `msgpack:"match,omitempty"`
 }
 
 // Validate checks the message's fields.
 func (m Open) Validate() error {
-	if m.Stream != StreamRequests && m.Stream != StreamEvents {
-		return fmt.Errorf("stream must be %q or %q", StreamRequests, StreamEvents)
+	switch m.Stream {
+	case StreamRequests, StreamEvents:
+		return nil
+	case StreamReplay:
+		return checkMatchID(m.Match)
+	default:
+		return fmt.Errorf("stream must be %q, %q or %q", StreamRequests, StreamEvents, StreamReplay)
 	}
-	return nil
 }
 
 // Envelope is a request, a reply or an event.

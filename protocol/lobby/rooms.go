@@ -22,8 +22,12 @@ type Game struct {
 	MinSeats int    `msgpack:"min_seats"`
 	MaxSeats int    `msgpack:"max_seats"`
 	// JoinMidMatch says that a vacant seat can be taken during a match.
-	JoinMidMatch bool     `msgpack:"join_mid_match"`
-	Options      []Option `msgpack:"options,omitempty"`
+	JoinMidMatch bool `msgpack:"join_mid_match"`
+	// TurnBased says that it is played by commands alone.
+	TurnBased bool `msgpack:"turn_based,omitempty"`
+	// Competitive says that its leaderboard is by rating.
+	Competitive bool     `msgpack:"competitive,omitempty"`
+	Options     []Option `msgpack:"options,omitempty"`
 }
 
 // Validate checks the message's fields.
@@ -70,13 +74,24 @@ type Room struct {
 	Players int               `msgpack:"players"`
 	Seats   int               `msgpack:"seats"`
 	Options map[string]string `msgpack:"options,omitempty"`
+	// Joinable says that a newcomer would get a seat, and Watchable a spectator's place.
+	Joinable   bool `msgpack:"joinable,omitempty"`
+	Watchable  bool `msgpack:"watchable,omitempty"`
+	Spectators int  `msgpack:"spectators,omitempty"`
+	// Locked says that it has a password.
+	Locked bool `msgpack:"locked,omitempty"`
+	// Automatic says that its matches start after a countdown.
+	Automatic bool `msgpack:"automatic,omitempty"`
+	// Code is a private room's join code. Such a room is in no list.
+	Code string `msgpack:"code,omitempty"`
 }
 
 // Validate checks the message's fields.
 func (m Room) Validate() error {
 	return cmp.Or(inRange("number", m.Number, 1, MaxRooms), checkName("id", m.ID, maxValue),
 		checkName("name", m.Name, MaxRoomName), checkName("game", m.Game, maxKey), checkName("phase", m.Phase, maxKey),
-		inRange("seats", m.Seats, 0, maxSeats), inRange("players", m.Players, 0, m.Seats), checkOptions(m.Options))
+		inRange("seats", m.Seats, 0, maxSeats), inRange("players", m.Players, 0, m.Seats), checkOptions(m.Options),
+		inRange("spectators", m.Spectators, 0, maxInt), wire.CheckText("code", m.Code, maxKey))
 }
 
 // Rooms is the room list, or what changed in it.

@@ -38,7 +38,7 @@ func (s *session) guest(ctx context.Context, request proto.Guest) (any, *proto.E
 		return nil, proto.Errorf(proto.CodeUnavailable, "the hub cannot save a new login at the moment; its disk may be full")
 	}
 	s.logIn(login, "")
-	return proto.Login{PlayerID: login.PlayerID, Name: login.Name, Token: token}, nil
+	return proto.Login{Profile: proto.Profile{PlayerID: login.PlayerID, Name: login.Name, Guest: true}, Token: token, Cursor: "0"}, nil
 }
 
 func (s *session) resume(ctx context.Context, request proto.Resume) (any, *proto.Error) {
@@ -58,7 +58,7 @@ func (s *session) resume(ctx context.Context, request proto.Resume) (any, *proto
 	}
 	s.logIn(login, request.RoomID)
 
-	reply := proto.Login{PlayerID: login.PlayerID, Name: login.Name, Token: request.Token}
+	reply := proto.Login{Profile: proto.Profile{PlayerID: login.PlayerID, Name: login.Name, Guest: true}, Token: request.Token, Cursor: "0"}
 	rooms := s.lobby.rooms.Rooms()
 	for _, room := range rooms {
 		if seatOf(room, login.PlayerID) != nil {

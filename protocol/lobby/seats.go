@@ -2,100 +2,82 @@ package lobby
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/sortie/sortie/protocol/wire"
 )
-
-// ID names a kind of message.
-type ID string
-
-// The requests, with the types of their bodies and replies.
-const (
-	IDGuest  ID = "guest"  // Guest, Login
-	IDResume ID = "resume" // Resume, Login
-	IDGames  ID = "games"  // nothing, Games
-	IDList   ID = "list"   // nothing, Rooms
-	IDCreate ID = "create" // Create, Seat
-	IDJoin   ID = "join"   // Join, Seat
-	IDLeave  ID = "leave"  // Leave, nothing
-	IDProbe  ID = "probe"  // nothing, Probe
-)
-
-// The events, with the types of their bodies.
-const (
-	IDRooms     ID = "rooms"      // Rooms
-	IDRoomEnded ID = "room_ended" // RoomEnded
-	// IDBye has an Error and no body. It is the last frame on the request stream.
-	IDBye ID = "bye"
-)
-
-// Guest logs in as a new player with no account.
-type Guest struct {
-	Name string `msgpack:"name"`
-}
-
-// Validate checks the message's fields.
-func (m Guest) Validate() error { return checkName("the player's name", m.Name, MaxPlayerName) }
-
-// Resume takes up an earlier login, and replaces any connection that has it.
-type Resume struct {
-	Token string `msgpack:"token"`
-	// RoomID is the room that the client is playing in, if any. If that room is
-	// gone, the hub sends a [RoomEnded].
-	RoomID string `msgpack:"room_id,omitempty"`
-}
-
-// Validate checks the message's fields.
-func (m Resume) Validate() error {
-	return cmp.Or(checkName("token", m.Token, maxValue), wire.CheckText("room_id", m.RoomID, maxValue))
-}
-
-// Login answers a [Guest] or a [Resume].
-type Login struct {
-	PlayerID string `msgpack:"player_id"`
-	Name     string `msgpack:"name"`
-	// Token is the secret that resumes this login.
-	Token string `msgpack:"token"`
-	// Room is the number of the room that holds a seat for the player, or 0.
-	Room int `msgpack:"room,omitempty"`
-}
-
-// Validate checks the message's fields.
-func (m Login) Validate() error {
-	return cmp.Or(checkName("player_id", m.PlayerID, maxValue), checkName("name", m.Name, MaxPlayerName),
-		checkName("token", m.Token, maxValue), inRange("room", m.Room, 0, MaxRooms))
-}
 
 // Create opens a room and takes its first seat.
 type Create struct {
 	Name    string            `msgpack:"name"`
 	Game    string            `msgpack:"game"`
 	Options map[string]string `msgpack:"options,omitempty"`
+	// Password, if set, is asked of those who join or watch.
+	Password string `msgpack:"password,omitempty"`
+	// Private keeps the room off the list. Players join it by its code.
+	Private bool `msgpack:"private,omitempty"`
 }
 
 // Validate checks the message's fields.
 func (m Create) Validate() error {
 	return cmp.Or(checkName("the room's name", m.Name, MaxRoomName), checkName("the game's name", m.Game, maxKey),
-		checkOptions(m.Options))
+		checkOptions(m.Options), checkSecret("the room's password", m.Password))
 }
 
 // Join takes a seat, or gets a fresh key for the one that the player has there.
 // A seat in another room is given up once this one is granted.
 type Join struct {
-	Room int `msgpack:"room"`
+	// Either Room or Code names the room.
+	Room int    `msgpack:"room,omitempty"`
+	Code string `msgpack:"code,omitempty"`
+	// Password is not needed by a player who is in the room already.
+	Password string `msgpack:"password,omitempty"`
+	// Watch asks for a spectator's place, which takes no seat.
+	Watch bool `msgpack:"watch,omitempty"`
+}
+
+// ParseJoin reads what a player typed for a room: its number, or its join code.
+func ParseJoin(room string) (Join, error) {
+	join := Join{Code: strings.ToUpper(strings.TrimSpace(room))}
+	if number, err := strconv.Atoi(join.Code); err == nil {
+		join = Join{Room: number}
+	}
+	return join, join.Validate()
 }
 
 // Validate checks the message's fields.
-func (m Join) Validate() error { return inRange("the room's number", m.Room, 1, MaxRooms) }
+func (m Join) Validate() error {
+	var err error
+	switch {
+	case m.Code == "":
+		err = inRange("the room's number", m.Room, 1, MaxRooms)
+	case m.Room != 0:
+		err = errors.New("give the room's number or its code, not both")
+	case len(m.Code) != JoinCodeLength || !isWord(m.Code, ""):
+		err = fmt.Errorf("a room is named by its number, or by a join code of %d letters", JoinCodeLength)
+	}
+	return cmp.Or(err, checkSecret("the room's password", m.Password))
+}
 
-// Seat answers a [Create] or a [Join] with all that the room link needs.
+// Quick takes a seat in the best open room of a game, or in a new one.
+type Quick struct {
+	Game string `msgpack:"game"`
+}
+
+// Validate checks the message's fields.
+func (m Quick) Validate() error { return checkName("the game's name", m.Game, maxKey) }
+
+// Seat answers a [Create], a [Join] or a [Quick] with all that the room link needs.
 type Seat struct {
 	Room Room `msgpack:"room"`
 	// Host is where the room is. If empty, that is the hub's own address.
 	Host string `msgpack:"host,omitempty"`
 	Port int    `msgpack:"port"`
-	Seat int    `msgpack:"seat"`
+	// Seat is -1 for one who watches.
+	Seat int `msgpack:"seat"`
 	// Link names the participant in datagrams, and Key is their secret.
 	Link int    `msgpack:"link"`
 	Key  []byte `msgpack:"key"`
@@ -107,7 +89,7 @@ func (m Seat) Validate() error {
 		return fmt.Errorf("key has %d bytes, but must have %d", len(m.Key), keySize)
 	}
 	return cmp.Or(m.Room.Validate(), wire.CheckText("host", m.Host, maxHost), inRange("port", m.Port, 1, maxPort),
-		inRange("seat", m.Seat, 0, maxSeats), inRange("link", m.Link, 0, maxInt))
+		inRange("seat", m.Seat, -1, maxSeats), inRange("link", m.Link, 0, maxInt))
 }
 
 // Leave gives up the player's seat in a room. It succeeds if they have none.
