@@ -27,7 +27,7 @@ type ClientHandler interface {
 	Greeting() []byte
 	// Welcomed takes the room's reply to a greeting, just before a new
 	// connection replaces any old one. It may reset the stream. Returning false
-	// abandons the handshake.
+	// ignores the reply, and the hello is repeated as if none had come.
 	Welcomed(reply []byte) bool
 	// Message takes an unreliable message, whose memory it must not keep.
 	Message(arrived time.Duration, message []byte)
@@ -96,10 +96,11 @@ func (c *Client) receiveWelcome(now time.Duration, datagram []byte) Drop {
 		d.rewind(c.link, c.key)
 		return DropForged
 	}
-	c.dial = nil
 	if !c.handler.Welcomed(reply) {
+		d.rewind(c.link, c.key)
 		return DropMalformed
 	}
+	c.dial = nil
 	c.conn = newConn(c.link, false, c.stream, toRoom, toClient, now)
 	if d.tries == 1 {
 		c.conn.rtt.sample(now, now-d.sentAt)
@@ -140,6 +141,13 @@ func (c *Client) receiveReset(datagram []byte) Drop {
 		clear(c.echoes[:])
 	}
 	return Accepted
+}
+
+// Redial drops the connection, and any handshake under way, for a new handshake
+// at the next Flush.
+func (c *Client) Redial() {
+	c.conn, c.dial = nil, nil
+	clear(c.echoes[:])
 }
 
 // Flush sends all that is due.

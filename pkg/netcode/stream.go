@@ -13,6 +13,8 @@ const (
 	pieceSize = 1024
 	// streamWindow is how many pieces may be sent past the last one committed.
 	streamWindow = 128
+	// maxSpare is how many released pieces' memory a stream keeps.
+	maxSpare = 32
 )
 
 // Stream is the lasting state of the reliable messages to and from one seat.
@@ -27,6 +29,9 @@ type Stream struct {
 	// Committed counts the incoming pieces whose messages have been acted on.
 	// Only these are acknowledged for good.
 	Committed uint64 `msgpack:"committed"`
+
+	// spare holds the memory of released pieces, so a steady stream allocates none.
+	spare [][]byte
 }
 
 // Piece is a part of a reliable message.
@@ -41,12 +46,15 @@ func (s *Stream) Write(message []byte) {
 	if len(message) > MaxReliable {
 		panic(fmt.Sprintf("netcode: a reliable message of %d bytes passes the limit of %d", len(message), MaxReliable))
 	}
-	message = bytes.Clone(message)
-	for len(message) > pieceSize {
-		s.Queue = append(s.Queue, Piece{Data: message[:pieceSize]})
-		message = message[pieceSize:]
+	for last := false; !last; {
+		var data []byte
+		if n := len(s.spare) - 1; n >= 0 {
+			data, s.spare = s.spare[n], s.spare[:n]
+		}
+		size := min(len(message), pieceSize)
+		data, message, last = append(data, message[:size]...), message[size:], size == len(message)
+		s.Queue = append(s.Queue, Piece{Data: data, Last: last})
 	}
-	s.Queue = append(s.Queue, Piece{Data: message, Last: true})
 }
 
 // Written counts all the pieces ever queued.
@@ -55,7 +63,11 @@ func (s *Stream) Written() uint64 { return s.Released + uint64(len(s.Queue)) }
 // Release forgets the outgoing pieces before the given count.
 func (s *Stream) Release(count uint64) {
 	if count = min(count, s.Written()); count > s.Released {
-		s.Queue = slices.Delete(s.Queue, 0, int(count-s.Released))
+		released := int(count - s.Released)
+		for _, piece := range s.Queue[:min(released, maxSpare-len(s.spare))] {
+			s.spare = append(s.spare, piece.Data[:0])
+		}
+		s.Queue = slices.Delete(s.Queue, 0, released)
 		s.Released = count
 	}
 }

@@ -80,6 +80,9 @@ type Room struct {
 
 	mu      sync.Mutex
 	session *session.Session
+	addr    string
+	// movedTo is a redirection that has yet to be followed.
+	movedTo *play.Moved
 	// up and down imitate a bad line, and are nil without one.
 	up, down     *netsim.Pipe
 	traffic      Stats
@@ -105,7 +108,7 @@ func Connect(ctx context.Context, ticket Ticket, options RoomOptions) (*Room, er
 
 func connect(ctx context.Context, t transport, clock *stopwatch, ticket Ticket, options RoomOptions) (*Room, error) {
 	r := &Room{
-		transport: t, observer: options.Observer, clock: clock, changed: make(chan struct{}, 1),
+		transport: t, addr: ticket.Addr, observer: options.Observer, clock: clock, changed: make(chan struct{}, 1),
 		seated: make(chan struct{}), done: make(chan struct{}), stopped: make(chan struct{}),
 		waiting: make(map[uint64]chan error),
 	}
@@ -114,7 +117,7 @@ func connect(ctx context.Context, t transport, clock *stopwatch, ticket Ticket, 
 	}
 	r.session = session.New(uint8(ticket.Link), ticket.Key, rand.Reader, (*roomHandler)(r), 0)
 	r.session.Bot = options.Bot
-	go r.run(ticket.Addr)
+	go r.run()
 	select {
 	case <-r.seated:
 		return r, nil
@@ -129,7 +132,7 @@ func connect(ctx context.Context, t transport, clock *stopwatch, ticket Ticket, 
 func (r *Room) now() time.Duration { return r.clock.elapsed() }
 
 // run is the room's goroutine. The transport's deadline is its only timer.
-func (r *Room) run(addr string) {
+func (r *Room) run() {
 	defer close(r.stopped)
 	buffer := make([]byte, netcode.MaxDatagram+1)
 	for n, err := 0, error(nil); !errors.Is(err, net.ErrClosed); n, err = r.transport.read(buffer) {
@@ -140,9 +143,14 @@ func (r *Room) run(addr string) {
 				r.receive(now, buffer[:n])
 			}
 			r.flush(now)
-			r.watch(now, addr)
+			r.watch(now)
 		}
+		movedTo := r.movedTo
+		r.movedTo = nil
 		r.mu.Unlock()
+		if movedTo != nil {
+			r.follow(*movedTo)
+		}
 	}
 }
 
@@ -177,8 +185,8 @@ func (r *Room) flush(now time.Duration) {
 func (r *Room) write(_ time.Duration, datagram []byte) { r.transport.write(datagram) }
 
 // watch ends the room if its seat has ended or it has been silent too long.
-func (r *Room) watch(now time.Duration, addr string) {
-	roster, silence := r.session.Roster(), now-r.session.HeardAt()
+func (r *Room) watch(now time.Duration) {
+	addr, roster, silence := r.addr, r.session.Roster(), now-r.session.HeardAt()
 	switch reason := r.session.Closed(); {
 	case reason != 0:
 		r.end(&ClosedError{Reason: reason})

@@ -64,7 +64,7 @@ func (h *roomHandler) Send(datagram []byte) {
 	}
 }
 
-func (h *roomHandler) Reliable(message play.Reliable) {
+func (h *roomHandler) Reliable(message play.Message) {
 	switch m := message.(type) {
 	case *play.Roster:
 		select {
@@ -97,6 +97,8 @@ func (h *roomHandler) Rewound() {
 	}
 	h.notify(Notice{Kind: NoticeRewound})
 }
+
+func (h *roomHandler) Moved(to play.Moved) { h.movedTo = &to }
 
 func (h *roomHandler) answer(id uint64, refusal *play.Error) {
 	waiter, found := h.waiting[id]

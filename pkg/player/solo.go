@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"maps"
 	"net"
+	"net/netip"
 	"time"
 
 	"github.com/sortie/sortie/pkg/game"
@@ -95,6 +96,7 @@ func (s *soloRoom) read(buffer []byte) (int, error) {
 
 func (s *soloRoom) write(datagram []byte)    { offer(s.toRoom, datagram) }
 func (s *soloRoom) setDeadline(at time.Time) { s.deadline.Reset(time.Until(at)) }
+func (s *soloRoom) aim(netip.AddrPort)       {}
 func (s *soloRoom) overhead() int            { return 0 }
 func (s *soloRoom) close()                   { close(s.closed) }
 

@@ -68,6 +68,30 @@ func TestASoloMatchRunsToItsResult(t *testing.T) {
 	})
 }
 
+func TestAPausedSoloMatchStandsStill(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		room, err := player.Solo(shooter.Game{}, "Ada", game.Options{"swarm": "10"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer room.Leave()
+		if err := errors.Join(room.AddBot(t.Context()), room.Start(t.Context())); err != nil {
+			t.Fatal(err)
+		}
+		stepAfter := func(paused bool, d time.Duration) uint32 {
+			var frame player.Frame
+			room.Pause(paused)
+			time.Sleep(d)
+			room.Frame(&frame)
+			return frame.Step()
+		}
+		before, during, after := stepAfter(false, time.Second), stepAfter(true, 20*time.Minute), stepAfter(false, time.Second)
+		if state := room.State(); during != before || after-before < 58 || after-before > 62 || state.Reconnecting || !state.Seats[1].Bot {
+			t.Errorf("steps %d, %d and %d, and then %+v", before, during, after, state)
+		}
+	})
+}
+
 func TestASilentRoomIsNamed(t *testing.T) {
 	t.Parallel()
 	silent, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})

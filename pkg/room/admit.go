@@ -88,7 +88,7 @@ func (r *Room) admit(now time.Duration, player Player, place int) (Admission, er
 	switch {
 	case player.ID == "":
 		return Admission{}, errors.New("the player has no id")
-	case r.closed != 0:
+	case r.ended():
 		return Admission{}, ErrClosed
 	}
 	s := r.state
@@ -106,7 +106,7 @@ func (r *Room) admit(now time.Duration, player Player, place int) (Admission, er
 // they were here.
 func (r *Room) Remove(now time.Duration, playerID string, why play.Reason) bool {
 	seat := r.state.placeOf(playerID)
-	if seat < 0 {
+	if seat < 0 || r.ended() {
 		return false
 	}
 	r.batch.add(op{kind: opRemove, seat: seat, number: uint64(cmp.Or(why, play.ReasonKicked))})

@@ -71,12 +71,12 @@ func (l *link) Greet(greeting []byte) ([]byte, bool) {
 	r, s, m := l.room, l.room.state, l.member
 	ahead := hello.Received > m.Stream.Written() || hello.Released > m.Stream.Committed ||
 		hello.Match > uint64(s.Match) || hello.Match == uint64(s.Match) && hello.Step > uint64(s.Step)
-	if hello.Timeline == m.Timeline && ahead {
+	if hello.Timeline == m.Timeline && ahead && !r.ended() {
 		l.peer.Forget()
 		r.batch.add(op{kind: opTimeline, seat: l.seat, number: r.newTimeline()})
 		r.commit(r.tickedAt)
 	}
-	return play.Welcome{Timeline: m.Timeline}.Encode(), true
+	return play.Welcome{Timeline: m.Timeline, Epoch: r.epoch}.Encode(), true
 }
 
 // Connected starts the new connection's snapshots from nothing.

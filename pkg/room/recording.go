@@ -29,9 +29,7 @@ type recording struct {
 	events, data      []byte
 }
 
-func (c *recording) addEvent(event play.Event) {
-	c.events = reel.AppendMessage(c.events, play.Encode(event))
-}
+func (c *recording) addEvent(message []byte) { c.events = reel.AppendMessage(c.events, message) }
 
 // record adds to the replay whatever the last journal record changed.
 func (r *Room) record() {

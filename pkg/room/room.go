@@ -71,6 +71,9 @@ type Room struct {
 	clock   clock
 	pause   *pause
 	closed  play.Reason
+	epoch   uint64
+	// redirect is set once the room has moved.
+	redirect *redirect
 	// draining refuses new matches. It is not saved: a hub says it again.
 	draining bool
 
@@ -159,6 +162,9 @@ func (r *Room) SetDraining(draining bool) { r.draining = draining }
 // Close ends the room for good, and tells every player why. To stop a room that
 // will be restored, take a checkpoint and simply stop calling it.
 func (r *Room) Close(now time.Duration, why play.Reason) {
+	if r.redirect != nil { // the seats live on elsewhere
+		return
+	}
 	r.closed = why
 	for _, l := range r.links {
 		if l != nil {

@@ -34,7 +34,7 @@ func (r *Room) Start(now time.Duration) error {
 
 // Stop ends the match with no result, as an administrator may.
 func (r *Room) Stop(now time.Duration) error {
-	if !r.state.Playing {
+	if !r.state.Playing || r.ended() {
 		return refuse(play.CodeNotPlaying, "no match is under way")
 	}
 	r.batch.add(op{kind: opStop})
@@ -44,7 +44,7 @@ func (r *Room) Stop(now time.Duration) error {
 
 func (r *Room) startRefusal() *play.Error {
 	switch {
-	case r.draining:
+	case r.draining || r.ended():
 		return errDraining
 	case r.state.Playing:
 		return refuse(play.CodePlaying, "a match is under way")

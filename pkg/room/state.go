@@ -50,8 +50,10 @@ type state struct {
 	emit     game.Emit
 	finished func(Result)
 	// published, if set, takes each event that is for everyone.
-	published func(play.Event)
+	published func(message []byte)
 	inputs    []game.Input
+	eventArgs [game.MaxEventArgs]int64
+	encoded   []byte
 	// revision counts changes to the roster, and changes those to the match.
 	revision, changes uint64
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // tell writes a message to a seat's stream, after any news of the roster.
-func (s *state) tell(seat int, message play.Reliable) {
+func (s *state) tell(seat int, message play.Message) {
 	if m := s.Members[seat]; m != nil && !m.Bot {
 		s.tellRoster(seat)
 		m.Stream.Write(play.Encode(message))
@@ -29,18 +29,21 @@ func (s *state) tellEvent(event game.Event) {
 	if len(event.Args) > game.MaxEventArgs {
 		panic(fmt.Sprintf("game %s: an event has %d arguments, and the limit is %d", s.Game, len(event.Args), game.MaxEventArgs))
 	}
-	message := play.Event{Type: int64(event.Kind), Text: sentence(event.Text)}
+	message := play.Event{Type: int64(event.Kind), Args: s.eventArgs[:0], Text: sentence(event.Text)}
 	for _, arg := range event.Args {
 		message.Args = append(message.Args, int64(arg))
 	}
 	if event.To == game.Everyone && s.published != nil {
-		s.published(message)
+		s.encoded = message.AppendTo(s.encoded[:0])
+		s.published(s.encoded)
 	}
 	for seat, m := range s.Members {
-		if m != nil && m.Arrived && (event.To == game.Everyone || event.To == seat && s.isSeat(seat)) {
+		if m != nil && hasArrived(m) && (event.To == game.Everyone || event.To == seat && s.isSeat(seat)) {
 			m.Events++
 			message.Serial = m.Events
-			s.tell(seat, message)
+			s.tellRoster(seat)
+			s.encoded = message.AppendTo(s.encoded[:0])
+			m.Stream.Write(s.encoded)
 		}
 	}
 }

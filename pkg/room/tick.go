@@ -13,8 +13,10 @@ const (
 // Tick journals and applies what players have sent, runs the steps now due, and
 // sends. It may be called at any time, and must be by the time that Next gives.
 func (r *Room) Tick(now time.Duration) {
-	if r.closed != 0 {
-		r.tickedAt = now
+	if r.ended() {
+		if r.tickedAt = now; r.redirect != nil {
+			r.sendRedirects(now)
+		}
 		return
 	}
 	r.noticeStall(now)
@@ -78,7 +80,10 @@ func (r *Room) noticeStall(now time.Duration) {
 // Otherwise a match is running, and they can wait in the socket until then.
 func (r *Room) Next() (at time.Duration, listen bool) {
 	at = r.tickedAt + heartbeat
-	if r.closed != 0 {
+	switch {
+	case r.redirect != nil:
+		return r.redirect.nextAt, true
+	case r.closed != 0:
 		return at, true
 	}
 	if r.clock.running {

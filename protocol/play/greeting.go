@@ -23,6 +23,9 @@ type Welcome struct {
 	// Timeline names the seat's unbroken history. If it is not the client's,
 	// both reliable streams and the view start afresh.
 	Timeline uint64 `msgpack:"timeline"`
+	// Epoch grows each time that a room passes to another hub. A client refuses
+	// a lower one than it has known: that copy of the room is a stale one.
+	Epoch uint64 `msgpack:"epoch,omitempty"`
 }
 
 // Encode returns the reply's bytes: a msgpack map, with no kind before it.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+
 	"github.com/sortie/sortie/protocol/wire"
 )
 
@@ -62,6 +64,26 @@ func (e Event) Validate() error {
 		err = cmp.Or(err, checkRange("an argument", arg, math.MinInt32, math.MaxInt32))
 	}
 	return err
+}
+
+// AppendTo appends to dst what [Encode] would return, with no allocation.
+func (e Event) AppendTo(dst []byte) []byte {
+	dst = append(dst, byte(KindEvent), msgpcode.FixedMapLow|2)
+	keys := len(dst) - 1
+	dst = wire.AppendInt(wire.AppendString(dst, "n"), int64(e.Serial))
+	dst = wire.AppendInt(wire.AppendString(dst, "type"), e.Type)
+	if len(e.Args) > 0 {
+		dst[keys]++
+		dst = wire.AppendArray(wire.AppendString(dst, "args"), len(e.Args))
+		for _, arg := range e.Args {
+			dst = wire.AppendInt(dst, arg)
+		}
+	}
+	if e.Text != "" {
+		dst[keys]++
+		dst = wire.AppendString(wire.AppendString(dst, "text"), e.Text)
+	}
+	return dst
 }
 
 // Args32 returns the arguments of a valid event at their true width.

@@ -19,6 +19,7 @@ const (
 	KindSnapshot Kind = iota + 1
 	KindInputs
 	KindLatencies
+	KindMoved
 )
 
 // Reliable messages.
@@ -42,19 +43,19 @@ const (
 	MaxName = 64
 )
 
-// Reliable is a message that travels on a seat's reliable stream.
-type Reliable interface {
+// Message is one whose value is a map: any reliable message, or [Moved].
+type Message interface {
 	Kind() Kind
 	Validate() error
 }
 
-// Encode returns a reliable message's bytes.
-func Encode(message Reliable) []byte {
+// Encode returns a message's bytes.
+func Encode(message Message) []byte {
 	return append([]byte{byte(message.Kind())}, mustMarshal(message)...)
 }
 
 // Decode reads bytes from Encode into message, a pointer to a zero value.
-func Decode(data []byte, message Reliable) error {
+func Decode(data []byte, message Message) error {
 	if KindOf(data) != message.Kind() {
 		return fmt.Errorf("%w: its kind is %d, not %d", wire.ErrMalformed, KindOf(data), message.Kind())
 	}

@@ -15,9 +15,10 @@ var (
 	someEdits    = []int32{1, 6, -3, 200}
 	someSnapshot = Snapshot{Number: 300, Baseline: 298, Match: 1, Step: 900, Timed: true, InputStep: 904, EarlyMs: 21}
 	someInputs   = Inputs{Snapshot: 298, Match: 1, Step: 904, Buttons: []uint32{1, 1, 1, 17}}
-	reliable     = map[string]Reliable{
+	mapped       = map[string]Message{
 		"request": &Request{ID: 2, Action: ActionKick, Seat: 1},
 		"reply":   &Reply{ID: 2, Error: &Error{Code: CodeNotOwner, Message: "no"}},
+		"moved":   &Moved{Host: "b", Port: 5001, Epoch: 2},
 		"notice":  &Notice{Topic: TopicChat, Name: "Ada", Text: "hi"},
 		"event":   &Event{Serial: 7, Type: 1, Args: []int64{2, -1}, Text: "go"},
 		"roster": &Roster{
@@ -37,7 +38,7 @@ func goldenMessages() map[string][]byte {
 		"greeting":  Hello{Timeline: 9, Received: 3, Released: 2, Match: 1, Step: 900}.Encode(),
 		"timeline":  Welcome{Timeline: 9}.Encode(),
 	}
-	for name, message := range reliable {
+	for name, message := range mapped {
 		messages[name] = Encode(message)
 	}
 	return messages
@@ -58,8 +59,8 @@ func TestTheManualsExamples(t *testing.T) {
 
 func TestMessagesReadBack(t *testing.T) {
 	messages := goldenMessages()
-	for name, sent := range reliable {
-		got, _ := reflect.New(reflect.TypeOf(sent).Elem()).Interface().(Reliable)
+	for name, sent := range mapped {
+		got, _ := reflect.New(reflect.TypeOf(sent).Elem()).Interface().(Message)
 		if err := Decode(messages[name], got); err != nil || !reflect.DeepEqual(got, sent) {
 			t.Errorf("%s: %+v, %v", name, got, err)
 		}
@@ -75,6 +76,18 @@ func TestMessagesReadBack(t *testing.T) {
 	longer[1]++
 	if got, edits, err := ParseSnapshot(longer, nil); err != nil || !reflect.DeepEqual(got, someSnapshot) || !slices.Equal(edits, someEdits) {
 		t.Errorf("snapshot: %+v, %v, %v", got, edits, err)
+	}
+}
+
+func TestAnEventsOwnCodecAgreesWithTheLibrary(t *testing.T) {
+	for _, size := range []int{0, 1, 15, 16, 31, 32, 255, 256, MaxText} {
+		event := Event{Serial: uint64(size) << 20, Type: int64(size % 256), Text: strings.Repeat("x", size)}
+		for i := range int64(size % (MaxEventArgs + 1)) {
+			event.Args = append(event.Args, -i<<i>>5)
+		}
+		if got, want := event.AppendTo([]byte{9})[1:], Encode(event); !slices.Equal(got, want) {
+			t.Errorf("%+v gives %x, not %x", event, got, want)
+		}
 	}
 }
 
@@ -105,12 +118,13 @@ func TestBadMessagesAreRefused(t *testing.T) {
 			t.Errorf("%s passed", name)
 		}
 	}
-	for name, message := range map[string]Reliable{
+	for name, message := range map[string]Message{
 		"a control code": Request{Action: ActionSay, Text: "\x1b[2J"},
 		"long chat":      Request{Action: ActionSay, Text: strings.Repeat("é", MaxChat+1)},
 		"a long command": Request{Action: ActionCommand, Text: strings.Repeat("é", MaxText/2+1)},
 		"a seat":         Request{Action: ActionKick, Seat: -1},
 		"no step rate":   Roster{MinSeats: 1, MaxSeats: 1, Seats: make([]Seat, 1)},
+		"no host":        Moved{Port: 1},
 		"a wide number":  Event{Args: []int64{1 << 31}},
 	} {
 		if message.Validate() == nil {
@@ -125,7 +139,7 @@ func FuzzMessages(f *testing.F) {
 	}
 	f.Add(Snapshot{Number: 1, Match: 1, Edits: AppendEdits(nil, make([]int32, 600))}.AppendTo(nil))
 	f.Fuzz(func(t *testing.T, message []byte) {
-		for _, into := range []Reliable{new(Request), new(Reply), new(Roster), new(Notice), new(Event)} {
+		for _, into := range []Message{new(Request), new(Reply), new(Roster), new(Notice), new(Event), new(Moved)} {
 			_ = Decode(message, into)
 		}
 		_, _ = ParseLatencies(message)

@@ -7,8 +7,8 @@ import (
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
-// AppendInt appends n as the shortest msgpack integer. With AppendArray,
-// AppendBinary and Reader it serves the messages that are sent many times a
+// AppendInt appends n as the shortest msgpack integer. With the other Append
+// functions and Reader it serves the messages that are sent many times a
 // second, where reflection would cost time and allocations.
 func AppendInt(dst []byte, n int64) []byte {
 	switch {
@@ -43,6 +43,21 @@ func AppendArray(dst []byte, n int) []byte {
 	default:
 		return binary.BigEndian.AppendUint32(append(dst, msgpcode.Array32), uint32(n))
 	}
+}
+
+// AppendString appends text as a msgpack str.
+func AppendString(dst []byte, text string) []byte {
+	switch n := len(text); {
+	case n <= int(msgpcode.FixedStrMask):
+		dst = append(dst, msgpcode.FixedStrLow|byte(n))
+	case n <= math.MaxUint8:
+		dst = append(dst, msgpcode.Str8, byte(n))
+	case n <= math.MaxUint16:
+		dst = binary.BigEndian.AppendUint16(append(dst, msgpcode.Str16), uint16(n))
+	default:
+		dst = binary.BigEndian.AppendUint32(append(dst, msgpcode.Str32), uint32(n))
+	}
+	return append(dst, text...)
 }
 
 // AppendBinary appends data as a msgpack bin.

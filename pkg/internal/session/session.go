@@ -25,10 +25,13 @@ var ErrTooManyRequests = errors.New("the room has not yet taken your earlier req
 type Handler interface {
 	Send(datagram []byte)
 	// Reliable takes a *play.Roster, *play.Reply, *play.Notice or *play.Event.
-	Reliable(message play.Reliable)
+	Reliable(message play.Message)
 	Snapshot(match uint32, view *game.View)
 	// Rewound reports a new timeline. Unanswered requests will stay so.
 	Rewound()
+	// Moved reports that the room has gone elsewhere. The caller should send there
+	// from now on, and call [Session.Relocate].
+	Moved(to play.Moved)
 }
 
 // Session is one player's link to one room.
@@ -40,6 +43,7 @@ type Session struct {
 	client   *netcode.Client
 	stream   netcode.Stream
 	timeline uint64
+	epoch    uint64
 	requests uint64
 	// urgent says that something should be sent without waiting for the inputs.
 	urgent bool
@@ -108,6 +112,20 @@ func (s *Session) Request(request play.Request) (uint64, error) {
 	return request.ID, nil
 }
 
+// Epoch returns the highest epoch that the room is known to have reached.
+func (s *Session) Epoch() uint64 { return s.epoch }
+
+// Relocate starts a handshake with the room's copy of the given epoch, unless
+// that is lower than one already known. It reports whether it did.
+func (s *Session) Relocate(epoch uint64) bool {
+	if epoch < s.epoch {
+		return false
+	}
+	s.epoch = epoch
+	s.client.Redial()
+	return true
+}
+
 // Leave says goodbye.
 func (s *Session) Leave(now time.Duration) { s.client.Close(now, uint8(play.ReasonLeft)) }
 
@@ -132,7 +150,7 @@ func (s *Session) Receive(arrived time.Duration, datagram []byte) {
 }
 
 func (s *Session) receiveReliable(data []byte) {
-	var message play.Reliable
+	var message play.Message
 	switch play.KindOf(data) {
 	case play.KindRoster:
 		message = new(play.Roster)
@@ -193,7 +211,7 @@ func (h *clientHandler) Greeting() []byte {
 
 func (h *clientHandler) Welcomed(reply []byte) bool {
 	var welcome play.Welcome
-	if wire.Unmarshal(reply, &welcome) != nil {
+	if wire.Unmarshal(reply, &welcome) != nil || welcome.Epoch < h.epoch {
 		return false
 	}
 	if h.timeline != 0 && h.timeline != welcome.Timeline {
@@ -202,7 +220,7 @@ func (h *clientHandler) Welcomed(reply []byte) bool {
 		h.stats.Rewinds++
 		h.handler.Rewound()
 	}
-	h.timeline, h.urgent = welcome.Timeline, true
+	h.timeline, h.epoch, h.urgent = welcome.Timeline, welcome.Epoch, true
 	h.history.restart()
 	h.predictor.reconnected = true
 	h.stats.Connections++
@@ -216,6 +234,11 @@ func (h *clientHandler) Message(arrived time.Duration, message []byte) {
 		err = (*Session)(h).receiveSnapshot(arrived, message)
 	case play.KindLatencies:
 		h.latencies, err = play.ParseLatencies(message)
+	case play.KindMoved:
+		var to play.Moved
+		if err = play.Decode(message, &to); err == nil && to.Epoch > h.epoch {
+			h.handler.Moved(to)
+		}
 	default:
 	}
 	if err != nil {

@@ -30,6 +30,8 @@ type Player struct {
 	Events             []play.Event
 	Notices            []play.Notice
 	Replies            []play.Reply
+	// MovedTo is where the room last said that it had gone.
+	MovedTo play.Moved
 	// Step and SnapshotAt are of the newest snapshot that had a new step, and
 	// LongestGap is the longest wait for one within a match.
 	Step                   uint32
@@ -107,7 +109,7 @@ func (h *handler) Send(datagram []byte) {
 	h.Up.Send(h.world.Now, datagram)
 }
 
-func (h *handler) Reliable(message play.Reliable) {
+func (h *handler) Reliable(message play.Message) {
 	switch m := message.(type) {
 	case *play.Event:
 		h.Events = append(h.Events, *m)
@@ -131,3 +133,5 @@ func (h *handler) Snapshot(match uint32, view *game.View) {
 }
 
 func (h *handler) Rewound() {}
+
+func (h *handler) Moved(to play.Moved) { h.MovedTo = to }

@@ -33,8 +33,14 @@ type scene struct {
 
 func newScene(t testing.TB, seed uint64, start time.Duration, g game.Game, options game.Options) *scene {
 	t.Helper()
-	truth := newWitness(g)
-	world, err := New(seed, start, truth, options)
+	return sceneWith(t, seed, start, room.Config{Game: g, Options: options})
+}
+
+func sceneWith(t testing.TB, seed uint64, start time.Duration, cfg room.Config) *scene {
+	t.Helper()
+	truth := newWitness(cfg.Game)
+	cfg.Game = truth
+	world, err := NewWith(seed, start, cfg)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +74,17 @@ func (s *scene) await(what string, done func() bool) {
 
 func (s *scene) join(name string, line netsim.Line) *Player {
 	s.t.Helper()
-	p, err := s.Join(name, line)
+	return s.enter(s.Join, name, line)
+}
+
+func (s *scene) watch(name string, line netsim.Line) *Player {
+	s.t.Helper()
+	return s.enter(s.Watch, name, line)
+}
+
+func (s *scene) enter(as func(string, netsim.Line) (*Player, error), name string, line netsim.Line) *Player {
+	s.t.Helper()
+	p, err := as(name, line)
 	if err != nil {
 		s.fatalf("%s cannot join: %v", name, err)
 	}
@@ -126,6 +142,12 @@ func (s *scene) expect(p *Player, request play.Request, code string) play.Error 
 		s.fatalf("%s was answered with %+v, not the code %q", request.Action, got, code)
 	}
 	return got
+}
+
+func (s *scene) sight(p *Player) game.Sight {
+	sight := game.Sight{View: new(game.View)}
+	p.Sight(s.Now, &sight)
+	return sight
 }
 
 func command(text string) play.Request { return play.Request{Action: play.ActionCommand, Text: text} }

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/room"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -78,8 +77,7 @@ func TestEachSeatSeesItsOwnViewAndTheFinalOneArrives(t *testing.T) {
 	s.Players[0].Down.Line = clean
 	s.Run(3 * time.Second)
 	for seat, p := range s.Players {
-		sight := game.Sight{View: new(game.View)}
-		p.Sight(s.Now, &sight)
+		sight := s.sight(p)
 		if got := sight.View.At(0); sight.View.Len() != 1 || int(got.ID) != seat || !slices.Equal(got.Fields, []int32{int32(seat), 1}) || len(p.Events) != seat {
 			t.Errorf("seat %d sees %+v, after %d events", seat, got, len(p.Events))
 		}

@@ -23,6 +23,8 @@ type World struct {
 	Disk    Disk
 	// Results holds what the room has reported, repeats included.
 	Results []room.Result
+	// Ticks counts the times that the room has been woken.
+	Ticks int
 	// OnJournal, if set, runs before each record is written.
 	OnJournal func()
 	// OnSend, if set, sees each datagram that the room sends.
@@ -126,7 +128,7 @@ func (w *World) serve() {
 		for _, a := range w.socket {
 			w.Room.Receive(a.at, a.from, a.datagram)
 		}
-		w.socket = w.socket[:0]
+		w.socket, w.Ticks = w.socket[:0], w.Ticks+1
 		w.Room.Tick(w.Now)
 	}
 }

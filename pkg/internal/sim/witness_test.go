@@ -28,6 +28,10 @@ func (w *witness) Restore(saved []byte) (game.Match, error) {
 	return &witnessedMatch{Match: match, witness: w, step: int(binary.BigEndian.Uint32(saved))}, err
 }
 
+func (w *witness) CheckFile(key, name string, data []byte) error {
+	return w.Game.(game.FileChecker).CheckFile(key, name, data)
+}
+
 func (w *witness) showed(view *game.View) bool { return w.views[digest(view)] }
 
 func digest(view *game.View) [2]uint64 {
@@ -68,4 +72,11 @@ func (m *witnessedMatch) View(seat int, view *game.View) {
 
 func (m *witnessedMatch) Save(dst []byte) []byte {
 	return m.Match.Save(binary.BigEndian.AppendUint32(dst, uint32(m.step)))
+}
+
+func (m *witnessedMatch) Wake() uint32 {
+	if sleeper, sleeps := m.Match.(game.Sleeper); sleeps {
+		return sleeper.Wake()
+	}
+	return 0
 }
