@@ -122,9 +122,16 @@ type Sleeper interface {
 	Wake() uint32
 }
 
-// Spectator stands for a seat in a view for those who only watch. Replays
-// record it. A spectator may be in league with a player, so it must give away
-// nothing that is hidden from one.
+// Revealer is a [Match] whose replay shows what live spectators must not see. A
+// replay is handed out only once its match has ended.
+type Revealer interface {
+	// Reveal is like [Match.View], for the replay.
+	Reveal(view *View)
+}
+
+// Spectator stands for a seat in a view for those who only watch, which replays
+// record unless the match is a [Revealer]. A spectator may be in league with a
+// player, so it must give away nothing that is hidden from one.
 const Spectator = -1
 
 // Everyone addresses an [Event] to all seats, and to spectators.

@@ -1,6 +1,5 @@
-// Package replay reads the replays that rooms record. A replay holds what a
-// spectator was shown, and no inputs, so it plays in any later version whatever
-// the game's rules have become.
+// Package replay reads the replays that rooms record. A replay holds views, and no
+// inputs, so it plays in any later version whatever the game's rules have become.
 package replay
 
 import (

@@ -18,7 +18,7 @@ type Recorder interface {
 	Record(matchID string, data []byte, last bool)
 }
 
-// recording is the replay being made: all that a spectator would be sent.
+// recording is the replay being made.
 type recording struct {
 	recorder Recorder
 	matchID  string // or "" between matches
@@ -51,7 +51,7 @@ func (r *Room) record() {
 	}
 	c.data, c.events = append(c.data, c.events...), c.events[:0]
 	if begins || c.changes != s.changes {
-		view, baseline := r.views.of(s, s.info.MaxSeats), c.previous
+		view, baseline := r.views.forReplay(s), c.previous
 		if c.frames%framesPerKey == 0 {
 			baseline = nil
 		}

@@ -21,7 +21,9 @@ type views struct {
 	// current is by seat, and then the spectators'. A game whose seats share a
 	// view uses only that last one.
 	current []*sharedView
-	spare   []*sharedView
+	// revealed is the replay's, if that is not the spectators'.
+	revealed *sharedView
+	spare    []*sharedView
 
 	encodings []encoding
 	encoded   []byte
@@ -29,10 +31,10 @@ type views struct {
 	message   []byte
 }
 
-// encoding locates, in encoded, the edits from a baseline to the shared view.
+// encoding locates, in encoded, the edits from a baseline to a current view.
 type encoding struct {
-	baseline   *sharedView
-	start, end int
+	baseline, view *sharedView
+	start, end     int
 }
 
 // of returns what is seen from a place now.
@@ -40,13 +42,33 @@ func (v *views) of(s *state, place int) *sharedView {
 	if s.info.SharedView || !s.isSeat(place) {
 		place = s.info.MaxSeats
 	}
-	slot := &v.current[place]
-	if *slot != nil && (*slot).changes == s.changes && (*slot).Step == s.Step {
-		return *slot
+	view, blank := v.renew(s, &v.current[place])
+	if blank {
+		s.match.View(s.seatAt(place), &view.View)
 	}
-	v.forgetEdits()
+	return view
+}
+
+// forReplay returns what a replay shows now.
+func (v *views) forReplay(s *state) *sharedView {
+	revealer, reveals := s.match.(game.Revealer)
+	if !reveals {
+		return v.of(s, s.info.MaxSeats)
+	}
+	view, blank := v.renew(s, &v.revealed)
+	if blank {
+		revealer.Reveal(&view.View)
+	}
+	return view
+}
+
+// renew returns the view in a slot, after replacing an outdated one with a blank one.
+func (v *views) renew(s *state, slot **sharedView) (view *sharedView, blank bool) {
+	if *slot != nil && (*slot).changes == s.changes && (*slot).Step == s.Step {
+		return *slot, false
+	}
+	v.encodings, v.encoded = v.encodings[:0], v.encoded[:0] // their views' memory may be reused now
 	v.release(*slot)
-	var view *sharedView
 	if last := len(v.spare) - 1; last >= 0 {
 		view, v.spare = v.spare[last], v.spare[:last]
 	} else {
@@ -54,8 +76,7 @@ func (v *views) of(s *state, place int) *sharedView {
 	}
 	view.changes, view.holders, *slot = s.changes, 1, view
 	view.Reset(s.Step)
-	s.match.View(s.seatAt(place), &view.View)
-	return view
+	return view, true
 }
 
 func (v *views) release(view *sharedView) {
@@ -67,15 +88,10 @@ func (v *views) release(view *sharedView) {
 	}
 }
 
-func (v *views) forgetEdits() { v.encodings, v.encoded = v.encodings[:0], v.encoded[:0] }
-
 // editsTo returns the encoded edits from baseline, or nil, to a current view.
 func (v *views) editsTo(s *state, baseline, view *sharedView) []byte {
-	if !s.info.SharedView {
-		v.forgetEdits()
-	}
 	for _, known := range v.encodings {
-		if known.baseline == baseline {
+		if known.baseline == baseline && known.view == view {
 			return v.encoded[known.start:known.end]
 		}
 	}
@@ -89,6 +105,6 @@ func (v *views) editsTo(s *state, baseline, view *sharedView) []byte {
 	}
 	start := len(v.encoded)
 	v.encoded = play.AppendEdits(v.encoded, v.edits)
-	v.encodings = append(v.encodings, encoding{baseline, start, len(v.encoded)})
+	v.encodings = append(v.encodings, encoding{baseline, view, start, len(v.encoded)})
 	return v.encoded[start:]
 }

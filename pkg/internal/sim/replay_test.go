@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -65,6 +66,44 @@ func TestAReplayHoldsNothingPrivate(t *testing.T) {
 	view, _ := r.View(r.Steps())
 	if len(view.At(0).Fields) != 1 || len(r.Events(0, r.Steps())) > 0 || strings.Contains(string(file), "between us") {
 		t.Errorf("it shows %v and %v, or holds chat", view.At(0), r.Events(0, r.Steps()))
+	}
+}
+
+// revealing is a tally whose replay shows every count.
+type revealing struct{ tally }
+
+type revealingMatch struct{ *tallyMatch }
+
+func (revealing) Start(game.Setup) (game.Match, error) {
+	return revealingMatch{&tallyMatch{Winner: -1}}, nil
+}
+func (m revealingMatch) Reveal(view *game.View) { view.Add(0, 0, m.Counts[:]...) }
+
+func TestAReplayMayRevealWhatSpectatorsDidNotSee(t *testing.T) {
+	world, err := New(1, 0, revealing{}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &scene{World: world, t: t}
+	_, errA := s.Join("a", clean)
+	b, errB := s.Join("b", clean)
+	watcher, errW := s.Watch("w", clean)
+	if err := errors.Join(errA, errB, errW); err != nil {
+		t.Fatal(err)
+	}
+	s.seat().Run(time.Second)
+	if err := s.Room.Start(s.Now); err != nil {
+		t.Fatal(err)
+	}
+	s.expect(b, command("count"), "")
+	s.awaitPlay()
+	r, err := replay.Open(s.recorded())
+	if err != nil {
+		t.Fatal(err)
+	}
+	view, _ := r.View(r.Steps())
+	if live := s.sight(watcher).View.At(0).Fields; !slices.Equal(view.At(0).Fields, []int32{0, 1, 0}) || !slices.Equal(live, []int32{-1}) {
+		t.Errorf("the replay shows %v, and the spectator saw %v", view.At(0).Fields, live)
 	}
 }
 

@@ -23,15 +23,17 @@ type World struct {
 	Disk    Disk
 	// Results holds what the room has reported, repeats included.
 	Results []room.Result
-	// Ticks counts the times that the room has been woken.
-	Ticks int
 	// OnJournal, if set, runs before each record is written.
 	OnJournal func()
 	// OnSend, if set, sees each datagram that the room sends.
 	OnSend func(to netcode.Path, datagram []byte)
 
-	game   game.Game
-	random *rand.ChaCha8
+	// onTick, if set, sees the datagrams that each tick reads.
+	onTick func([]arrival)
+
+	game game.Game
+	// The room has chance of its own, so that it can be run again with no players.
+	random, roomRandom *rand.ChaCha8
 	// socket holds the datagrams that the room has yet to read.
 	socket []arrival
 }
@@ -61,7 +63,9 @@ func NewWith(seed uint64, now time.Duration, cfg room.Config) (*World, error) {
 	var key [32]byte
 	binary.BigEndian.PutUint64(key[:], seed)
 	w := &World{Now: now, game: cfg.Game, random: rand.NewChaCha8(key)}
-	cfg.ID, cfg.Rand, w.Disk.Replays = "simulated", w.random, make(map[string][]byte)
+	key[len(key)-1] = 1
+	w.roomRandom = rand.NewChaCha8(key)
+	cfg.ID, cfg.Rand, w.Disk.Replays = "simulated", w.roomRandom, make(map[string][]byte)
 	var err error
 	if w.Room, err = room.New(cfg, (*host)(w), now); err != nil {
 		return nil, err
@@ -81,7 +85,7 @@ func (w *World) Crash() { w.Room, w.socket = nil, nil }
 // Restore starts a new process from the disk.
 func (w *World) Restore(mode room.Mode, lossy bool) (err error) {
 	recovery := room.Recovery{
-		Games: []game.Game{w.game}, Rand: w.random, Checkpoint: w.Disk.Checkpoint, Journal: w.Disk.Journal,
+		Games: []game.Game{w.game}, Rand: w.roomRandom, Checkpoint: w.Disk.Checkpoint, Journal: w.Disk.Journal,
 		Mode: mode, Lossy: lossy, Outage: w.Now - w.Disk.WrittenAt,
 	}
 	w.Disk.Journal = append(w.Disk.Journal, nil)
@@ -128,7 +132,10 @@ func (w *World) serve() {
 		for _, a := range w.socket {
 			w.Room.Receive(a.at, a.from, a.datagram)
 		}
-		w.socket, w.Ticks = w.socket[:0], w.Ticks+1
+		if w.onTick != nil {
+			w.onTick(w.socket)
+		}
+		w.socket = w.socket[:0]
 		w.Room.Tick(w.Now)
 	}
 }

@@ -26,10 +26,11 @@ func duelRoom(t *testing.T, cfg room.Config) *scene {
 func TestATurnBasedRoomSleepsUntilItsDeadline(t *testing.T) {
 	s := duelRoom(t, room.Config{})
 	s.Run(time.Second)
-	began, records, ticks := s.Now, 0, s.Ticks
+	began, records, ticks := s.Now, 0, 0
+	s.onTick = func([]arrival) { ticks++ }
 	s.OnJournal = func() { records++ }
-	if down, _ := s.traffic(50 * time.Second); records > 4 || s.Ticks-ticks > 3*50 || down[0] > 0.1 {
-		t.Errorf("50 idle seconds took %d records, %d ticks and %.2f kB/s", records, s.Ticks-ticks, down[0])
+	if down, _ := s.traffic(50 * time.Second); records > 4 || ticks > 3*50 || down[0] > 0.1 {
+		t.Errorf("50 idle seconds took %d records, %d ticks and %.2f kB/s", records, ticks, down[0])
 	}
 	s.await("the flag to fall", func() bool { return s.Players[1].Roster().Result != nil })
 	if took := s.Now - began + time.Second; (took-time.Minute).Abs() > 100*ms || s.Results[0].Seats[0].Outcome != game.Lost {
