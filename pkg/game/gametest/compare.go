@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/game/narration"
 )
 
 // The events that steps may send to one seat: a burst, and then so many a second.
@@ -52,6 +53,11 @@ func (t *trial) apply(call func(game.Match, game.Emit) error) ([]game.Event, err
 			return a.To == b.To && a.Kind == b.Kind && a.Text == b.Text && slices.Equal(a.Args, b.Args)
 		})
 	}, showBoth)
+	if narrator, narrates := t.game.(narration.Narrator); narrates {
+		for _, event := range got.Events {
+			narrator.Tell(event, t.names())
+		}
+	}
 	t.checkResult()
 	return got.Events, got.Refusal
 }
@@ -171,6 +177,7 @@ func (t *trial) inspect() {
 			t.look(m, viewer, view)
 			return view
 		}, (*game.View).Equal, viewDifference)
+		t.checkWords(viewer, view)
 		if first == nil {
 			first = view
 		} else if t.info.SharedView && !view.Equal(first) {

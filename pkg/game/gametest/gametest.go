@@ -16,6 +16,7 @@
 //   - a shared view is the same for every seat;
 //   - a turn-based match does nothing before the step that Wake names;
 //   - a result has an element for each seat, and an outcome for each player;
+//   - a game that can be played in words lists only moves that it accepts;
 //   - bots play without changing their view, and equal seeds make equal bots.
 //
 // It knows no game's rules, so it cannot tell whether a view gives away a secret.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/game/narration"
 )
 
 // race is a game of counting to a goal, by button or by command, with at most
@@ -258,6 +259,32 @@ func (r race) Play(sight game.Sight) (game.Input, string) {
 	return 1, ""
 }
 
+func (r race) Commands() []narration.Command {
+	if r.flaw == "lower-case command" {
+		return []narration.Command{{Usage: "count up"}}
+	}
+	return nil
+}
+
+func (r race) Describe(narration.Moment) []narration.Line {
+	if r.flaw == "topic OK" {
+		return []narration.Line{{Topic: "OK"}}
+	}
+	return []narration.Line{{Topic: "RACE"}}
+}
+
+func (r race) Moves(at narration.Moment) []string {
+	switch {
+	case at.Seat == game.Spectator:
+		return nil
+	case r.flaw == "illegal move listed":
+		return []string{"count down"}
+	}
+	return []string{"count up"}
+}
+
+func (r race) Tell(game.Event, []string) string { return "" }
+
 func TestSoundGamesPass(t *testing.T) {
 	Run(t, race{})
 	Run(t, race{flaw: "none, but matches are not comparable"})
@@ -324,6 +351,9 @@ func TestBrokenGamesFailAndAreToldHow(t *testing.T) {
 		{"result changes", false, []string{"Result changed the match"}},
 		{"meddling bot", false, []string{"a bot changed its view"}},
 		{"wordy bot", false, []string{"a bot's command has 1025 bytes"}},
+		{"lower-case command", true, []string{`the command "count up" does not start with a word in capitals`}},
+		{"topic OK", true, []string{`Describe has the topic "OK"`}},
+		{"illegal move listed", true, []string{`Moves lists "count down", but the match refuses it`}},
 		{"lazy bot", false, []string{"the bots do not play"}},
 		{"clumsy bot", true, []string{`its command "count down" was refused`}},
 		{"fickle bot", false, []string{"two bots with the same seed and views differ"}},

@@ -4,8 +4,9 @@ import "slices"
 
 // The size of the board.
 const (
-	Files, Ranks = 8, 4
-	Squares      = Files * Ranks
+	Files   = 8
+	Ranks   = 4
+	Squares = Files * Ranks
 )
 
 // Square is a place on the board: a1 is 0, b1 is 1, and h4 is 31.

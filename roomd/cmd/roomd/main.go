@@ -2,10 +2,11 @@
 package main
 
 import (
+	"github.com/sortie/sortie/pkg/games/banqi"
 	"github.com/sortie/sortie/pkg/games/shooter"
 	"github.com/sortie/sortie/roomd/host"
 )
 
 func main() {
-	host.Main(shooter.Game{})
+	host.Main(shooter.Game{}, banqi.Game{})
 }
