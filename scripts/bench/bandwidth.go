@@ -40,7 +40,7 @@ func bandwidthScenes(s settings) []scene {
 func (tr traffic) measure(t rig.T, out *table, duration time.Duration) {
 	n := rig.NewNet(t)
 	hub := rig.StartHub(t, rig.HubOptions{Net: n})
-	n.Nft(`table ip meter {
+	n.Nft(`table ip traffic {
 		counter down {}; counter up {}
 		chain input {
 			type filter hook input priority 0

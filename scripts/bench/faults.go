@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -47,6 +48,7 @@ func faultScenes(s settings) []scene {
 		}},
 		{"kill -9 a room whose journal was deleted", loseJournal},
 		{"kill -9 the hub and 10 rooms, then start it", killEverything},
+		{"a room's UDP port is blocked", blockedPort},
 	}
 }
 
@@ -167,4 +169,19 @@ func killEverything(t rig.T, out *table) {
 	}
 	out.atMost("from its start until all 40 players play", resumed.Sub(started), time.Second)
 	out.unharmed(bots.Stop())
+}
+
+func blockedPort(t rig.T, out *table) {
+	n := rig.NewNet(t)
+	hub := rig.StartHub(t, rig.HubOptions{Net: n})
+	n.Nft(`table ip firewall {
+		chain input { type filter hook input priority 0; meta l4proto udp drop; }
+	}`)
+	rig.Binary(t, "sortie-bot")
+	started := time.Now()
+	bots := hub.Bots("--players", "1")
+	said := bots.Wait().Stderr
+	out.atMost("from the client's start until it gives up", time.Since(started), 5*time.Second)
+	addr := fmt.Sprintf("127.0.0.1:%d", hub.Port+1)
+	out.row("it names the host and port", strconv.FormatBool(strings.Contains(said, addr)), "true", strings.Contains(said, addr))
 }

@@ -14,12 +14,9 @@ import (
 func goBench(t rig.T, pkg, pattern string, flags ...string) map[string]map[string][]float64 {
 	cmd := exec.Command("go", append([]string{"test", pkg, "-vet=off", "-run=^$", "-cpu=1", "-bench=" + pattern}, flags...)...)
 	cmd.Dir = rig.Root(t)
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %v\n%s", cmd, err, out)
-	}
+	out := rig.MustBuild(t, cmd)
 	results := map[string]map[string][]float64{}
-	for line := range strings.Lines(string(out)) {
+	for line := range strings.Lines(out) {
 		rest, isResult := strings.CutPrefix(line, "Benchmark")
 		fields := strings.Fields(rest)
 		for i := 2; isResult && i+1 < len(fields); i += 2 {

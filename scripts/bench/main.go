@@ -5,6 +5,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -25,11 +26,13 @@ type settings struct {
 	Only     string        `placeholder:"TEXT" help:"Run only the scenes whose titles contain this text."`
 	Duration time.Duration `help:"Measure each scene for this long, instead of its own time."`
 	Trials   int           `default:"20" help:"Number of times that a room is created, killed or upgraded."`
+	Rounds   int           `default:"3" help:"Number of times that cost measures each server."`
+	Plot     string        `placeholder:"FILE" help:"Draw the figures of cost in this SVG file."`
 }
 
 func (s settings) Validate() error {
-	if s.Trials < 1 || (s.Duration != 0 && s.Duration < time.Second) {
-		return fmt.Errorf("need at least 1 trial and 1s, not %d and %v", s.Trials, s.Duration)
+	if s.Trials < 1 || s.Rounds < 1 || (s.Duration != 0 && s.Duration < time.Second) {
+		return errors.New("--trials and --rounds must be at least 1, and --duration at least 1s")
 	}
 	for _, name := range s.Parts {
 		if _, known := parts[name]; !known && name != "all" {

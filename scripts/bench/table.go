@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -18,6 +19,9 @@ func (t *table) heading(title string) {
 
 // note prints a figure that has no target.
 func (t *table) note(what, measured string) { fmt.Printf("  %-44s %s\n", what, measured) }
+
+// skip says why something was not measured.
+func (t *table) skip(format string, args ...any) { fmt.Printf("  "+format+"\n", args...) }
 
 func (t *table) row(what, measured, target string, met bool) {
 	verdict := "ok"
@@ -56,7 +60,7 @@ func (t *table) unharmed(reports ...rig.Report) {
 }
 
 // percentile uses the nearest rank: of 20 values the 95th is the second largest.
-func percentile(values []time.Duration, p float64) time.Duration {
+func percentile[V cmp.Ordered](values []V, p float64) V {
 	return slices.Sorted(slices.Values(values))[int(math.Ceil(p*float64(len(values))/100))-1]
 }
 

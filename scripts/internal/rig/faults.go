@@ -83,3 +83,6 @@ func (h *Hub) InstallBrokenRoomd() {
 	Check(h.t, os.Truncate(broken, 64<<10))
 	Install(h.t, broken, h.Roomd)
 }
+
+// WholeMatch returns the bots' flags for one short match, played to its result.
+func WholeMatch() []string { return []string{"--matches", "1", "--duration", "10m"} }

@@ -50,6 +50,7 @@ type Room struct {
 	Step     int    `json:"step"`
 	Restarts int    `json:"restarts"`
 	LastExit string `json:"last_exit"`
+	Version  string `json:"version"`
 }
 
 // Player is one element of `hubctl players --json`.

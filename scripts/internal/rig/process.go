@@ -96,6 +96,19 @@ func Must(t T, cmd *exec.Cmd) string {
 	return result.Stdout
 }
 
+// MustBuild is [Must] with no time limit, for a command that compiles or
+// downloads.
+func MustBuild(t T, cmd *exec.Cmd) string {
+	t.Helper()
+	p := start(t, cmd)
+	<-p.exited
+	result := p.Wait()
+	if result.Code != 0 {
+		t.Fatalf("%v: %v", cmd, result)
+	}
+	return result.Stdout
+}
+
 // PID returns the process id.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 

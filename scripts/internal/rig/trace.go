@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
+	"slices"
 	"sort"
 	"time"
 )
@@ -41,11 +43,11 @@ func (t Trace) Advanced(since time.Time, steps int) int {
 	return count
 }
 
-// Gap returns the longest time that any bot went from one snapshot to the next
-// of a later step, among the waits that overlap from..to. A wait that has not
-// ended counts up to to.
-func (t Trace) Gap(from, to time.Time) time.Duration {
-	var longest time.Duration
+// Gaps returns each time that a bot went from one snapshot to the next of a
+// later step, among the waits that overlap from..to. A wait that has not ended
+// counts up to to.
+func (t Trace) Gaps(from, to time.Time) []time.Duration {
+	var gaps []time.Duration
 	for _, snapshots := range t {
 		first := max(0, after(snapshots, from)-1)
 		last := snapshots[first]
@@ -54,12 +56,31 @@ func (t Trace) Gap(from, to time.Time) time.Duration {
 				break
 			}
 			if s.Match != last.Match || s.Step > last.Step {
-				longest, last = max(longest, s.At.Sub(last.At)), s
+				gaps, last = append(gaps, s.At.Sub(last.At)), s
 			}
 		}
-		longest = max(longest, to.Sub(last.At))
+		if to.After(last.At) {
+			gaps = append(gaps, to.Sub(last.At))
+		}
 	}
-	return longest
+	return gaps
+}
+
+// Gap returns the longest of the Gaps.
+func (t Trace) Gap(from, to time.Time) time.Duration { return slices.Max(append(t.Gaps(from, to), 0)) }
+
+// SlowestRate returns the fewest steps a second that any bot saw in one match,
+// from its last snapshot before from to its first after to. A bot that had none
+// after is judged up to to.
+func (t Trace) SlowestRate(from, to time.Time) float64 {
+	slowest := math.Inf(1)
+	for _, snapshots := range t {
+		first := snapshots[max(0, after(snapshots, from)-1)]
+		last := snapshots[min(len(snapshots)-1, after(snapshots, to))]
+		elapsed := max(last.At.Sub(first.At), to.Sub(first.At))
+		slowest = min(slowest, float64(last.Step-first.Step)/elapsed.Seconds())
+	}
+	return slowest
 }
 
 // Resumed returns the moment by which every bot had, after from, a snapshot of

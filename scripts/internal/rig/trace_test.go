@@ -35,6 +35,13 @@ func TestTrace(t *testing.T) {
 	if _, ok := file.bots.Resumed(ms(300)); ok {
 		t.Error("resumed after 300 ms, though bot 1 has heard nothing since")
 	}
+	if gaps := file.bots.Gaps(ms(0), ms(250)); len(gaps) != 5 {
+		t.Errorf("gaps up to 250 ms = %v, want 3 of bot 1 and 2 of bot 2", gaps)
+	}
+	// Bot 2 gains 6 steps, and is judged up to 600 ms though it fell silent.
+	if rate := file.bots.SlowestRate(ms(0), ms(600)); rate != 10 {
+		t.Errorf("the slowest rate is %v steps a second, want 10", rate)
+	}
 	if n := file.bots.Advanced(ms(10), 6); n != 1 {
 		t.Errorf("%d bots advanced 6 steps, want 1", n)
 	}
