@@ -3,9 +3,12 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
+	"syscall"
 	"testing"
 
+	"github.com/sortie/sortie/protocol/play"
 	"github.com/sortie/sortie/scripts/internal/rig"
 )
 
@@ -227,4 +230,37 @@ func TestPlayersMoveInMidMatch(t *testing.T) {
 		t.Errorf("the room was %+v, and is now %+v", before, after)
 	}
 	wantFlawless(t, bots.Stop())
+}
+
+func TestASleepingClient(t *testing.T) {
+	t.Parallel()
+	// sleep stops one player's process, while three others play on.
+	sleep := func(t *testing.T, grace string) (hub *rig.Hub, sleeper, others *rig.Bots) {
+		hub = rig.StartHub(t, rig.HubOptions{Args: []string{"--seat-grace-s", grace}})
+		others = hub.Bots(rig.Swarm(100, "--players", "3")...)
+		others.WaitPlay(3, 1)
+		sleeper = hub.Bots("--join", "1", "--players", "1")
+		sleeper.WaitPlay(1, oneSecond)
+		sleeper.Signal(syscall.SIGSTOP)
+		return hub, sleeper, others
+	}
+	t.Run("wakes in its seat", func(t *testing.T) {
+		t.Parallel()
+		hub, sleeper, others := sleep(t, "600")
+		rig.Eventually(t, "the room to miss the sleeper", func() bool {
+			return slices.ContainsFunc(hub.Players(), func(p rig.Player) bool { return p.State == "away" })
+		})
+		sleeper.Signal(syscall.SIGCONT)
+		sleeper.WaitPlay(1, 10*oneSecond) // more than can have waited in its socket
+		wantFlawless(t, sleeper.Stop())
+		wantFlawless(t, others.Stop())
+	})
+	t.Run("wakes too late, and is told why", func(t *testing.T) {
+		t.Parallel()
+		hub, sleeper, others := sleep(t, "10")
+		hub.WaitRoom(1, "to free the seat", func(room rig.Room) bool { return room.Players == 3 })
+		sleeper.Signal(syscall.SIGCONT)
+		wantFailure(t, sleeper.Wait(), play.ReasonExpired.String())
+		wantFlawless(t, others.Stop())
+	})
 }
