@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/sortie/sortie/protocol/control"
 	"github.com/sortie/sortie/scripts/internal/rig"
 )
 
@@ -106,12 +109,37 @@ func soak(t rig.T, s settings, v *verdicts) {
 
 	v.check(settles(func() bool { return len(hub.Rooms())+len(hub.RoomPIDs()) == 0 }), "room processes left: %v", hub.RoomPIDs())
 	v.check(len(n.UDPPorts()) == 0, "UDP ports left: %v", n.UDPPorts())
-	v.check(settles(func() bool { return descriptors(hub.PID()) <= idleDescriptors }),
-		"descriptors in the hub: %d, and %d at the start", descriptors(hub.PID()), idleDescriptors)
-	newFiles := func() []string {
-		return slices.DeleteFunc(hub.Files(), func(path string) bool { return slices.Contains(idleFiles, path) })
+	settles(func() bool { return len(descriptors(hub.PID())) <= len(idleDescriptors) })
+	held := descriptors(hub.PID())
+	v.check(len(held) <= len(idleDescriptors), "descriptors in the hub: %d, and %d at the start", len(held), len(idleDescriptors))
+	if len(held) > len(idleDescriptors) {
+		fmt.Printf("at the start: %v\nnow: %v\n", idleDescriptors, held)
 	}
-	v.check(settles(func() bool { return len(newFiles()) == 0 }), "files left: %v", newFiles())
+	var strays []string
+	var replays int
+	settles(func() bool {
+		strays, replays = newFiles(hub, idleFiles)
+		return len(strays) == 0
+	})
+	v.check(len(strays) == 0, "files left: %v", strays)
+	v.check(replays == s.Rooms, "replays kept: %d, of %d matches", replays, s.Rooms)
+}
+
+// newFiles counts the replays that a hub has kept, and lists every other file
+// that is neither old nor part of one.
+func newFiles(hub *rig.Hub, old []string) (strays []string, replays int) {
+	files := hub.Files()
+	for _, path := range files {
+		replay := strings.TrimSuffix(path, filepath.Ext(path)) + control.ReplaySuffix
+		switch {
+		case slices.Contains(old, path):
+		case filepath.Dir(path) != filepath.Join(hub.DataDir, "replays") || !slices.Contains(files, replay):
+			strays = append(strays, path)
+		case path == replay:
+			replays++
+		}
+	}
+	return strays, replays
 }
 
 // settles reports whether ok comes true soon.
@@ -125,15 +153,22 @@ func settles(ok func() bool) bool {
 	return false
 }
 
-func descriptors(pid int) int {
-	entries, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid)) // a process that is gone has none
-	return len(entries)
+// descriptors names what a process has open.
+func descriptors(pid int) (names []string) {
+	links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid)) // the pattern is well formed
+	for _, link := range links {
+		if target, err := os.Readlink(link); err == nil {
+			names = append(names, filepath.Base(target))
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func mostDescriptors(rooms []rig.Room) int {
 	most := 0
 	for _, room := range rooms {
-		most = max(most, descriptors(room.PID))
+		most = max(most, len(descriptors(room.PID)))
 	}
 	return most
 }
