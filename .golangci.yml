@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [systemd]
+  build-tags: [systemd, dist]
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused

@@ -4,6 +4,7 @@ PREFIX   ?= /usr/local
 PACKAGES ?= ./...
 FUZZTIME ?= 20s
 ARGS     ?=
+VERSION  ?=
 
 SERVERS := hubd roomd hubctl sortie-bot
 
@@ -15,7 +16,7 @@ SHIPPED := RIG_BIN='$(CURDIR)/bin' CGO_ENABLED=0
 
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
-.PHONY: build servers client sdl run test lint bench soak fuzz test-systemd install install-servers clean help
+.PHONY: build servers client sdl run test lint bench soak fuzz test-systemd dist test-dist install install-servers clean help
 
 build: servers client ## Build all five programs into bin/ (the default)
 
@@ -57,6 +58,14 @@ fuzz: sdl ## Run each fuzzer for FUZZTIME
 test-systemd: servers ## Install the service in a container with real systemd, and test it (root)
 	@scripts/setup.sh systemd
 	@$(SHIPPED) go test -count=1 -v -timeout=15m -tags=systemd ./scripts/systemd
+
+dist: ## Write Debian packages, tarballs and a Windows zip to dist/ (VERSION=v1.2.3)
+	@scripts/setup.sh client dist
+	@scripts/dist/build.sh dist '$(VERSION)'
+
+test-dist: dist ## Install each package, and the source in two ways, and play on it (root)
+	@scripts/setup.sh desktop namespaces systemd wine
+	@go test -count=1 -v -p=1 -timeout=1h -tags=systemd,dist -run '^TestShipped' $(ARGS) ./scripts/systemd ./scripts/e2e
 
 # Under sudo, install what the user has built: root may have no Go, and would
 # leave files in bin/ that the user cannot replace.

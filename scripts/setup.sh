@@ -5,6 +5,8 @@
 #   desktop      to test it in a real window
 #   namespaces   to test on networks of our own
 #   systemd      to test the service
+#   dist         to build the packages
+#   wine         to test the Windows client
 #
 # It installs on Debian and Ubuntu. Elsewhere it prints the command to type.
 set -eu
@@ -46,6 +48,14 @@ for group; do
 	systemd)
 		has debootstrap || want debootstrap debootstrap debootstrap
 		has systemd-nspawn || want systemd-container systemd-container systemd
+		;;
+	dist)
+		has x86_64-w64-mingw32-gcc || want gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc
+		has zip || want zip zip zip
+		;;
+	wine)
+		has wine || want 'wine wine64' wine wine
+		has unzip || want unzip unzip unzip
 		;;
 	*)
 		echo "$0: no group of packages is called $group" >&2

@@ -5,6 +5,7 @@
 package systemd
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,22 +20,23 @@ import (
 	"github.com/sortie/sortie/scripts/internal/rig"
 )
 
-// machine is a Debian system that sees the checkout at /src. Its network
+// machine is a Debian system that sees one folder of ours, at /src. Its network
 // outlasts a reboot, so players can wait there.
 type machine struct {
 	t       *testing.T
 	root    string
+	src     string
 	net     *rig.Net
 	cgroups []string
 	nspawn  *rig.Process
 	init    int
 }
 
-func newMachine(t *testing.T) *machine {
+func newMachine(t *testing.T, src string) *machine {
 	if os.Geteuid() != 0 {
-		t.Fatal(`this test needs root: sudo env PATH="$PATH" make test-systemd`)
+		t.Fatal(`this test needs root: put sudo env PATH="$PATH" before make`)
 	}
-	m := &machine{t: t, root: filepath.Join(rig.TempDir(t), "root"), net: rig.NewNet(t), cgroups: childCgroups(t)}
+	m := &machine{t: t, src: src, root: filepath.Join(rig.TempDir(t), "root"), net: rig.NewNet(t), cgroups: childCgroups(t)}
 	rig.Must(t, exec.Command("cp", "-a", debianRoot(t), m.root))
 	return m
 }
@@ -43,17 +45,15 @@ func newMachine(t *testing.T) *machine {
 func debianRoot(t *testing.T) string {
 	cache, err := os.UserCacheDir()
 	rig.Check(t, err)
-	root := filepath.Join(cache, "sortie", "systemd-root-bookworm")
+	const packages = "systemd,dbus,procps,libsdl2-2.0-0"
+	root := filepath.Join(cache, "sortie", "bookworm-"+packages)
 	if _, err := os.Stat(root); err == nil {
 		return root
 	}
 	t.Logf("installing Debian in %s, once; this takes about two minutes", root)
 	rig.Check(t, os.RemoveAll(root+".new"))
 	rig.Check(t, os.MkdirAll(root+".new", 0o755))
-	cmd := exec.Command("unshare", "--mount", "debootstrap", "--variant=minbase", "--include=systemd,dbus,procps", "bookworm", root+".new")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("debootstrap: %v\n%s", err, out)
-	}
+	rig.MustBuild(t, exec.Command("unshare", "--mount", "debootstrap", "--variant=minbase", "--include="+packages, "bookworm", root+".new"))
 	rig.Check(t, os.Rename(root+".new", root))
 	return root
 }
@@ -110,7 +110,7 @@ exec systemd-nspawn -D "$root" --bind-ro="$src:/src" --boot --register=no --keep
 
 func (m *machine) boot() {
 	t := m.t
-	args := append([]string{"--mount", "sh", "-c", bootScript, "sh", m.root, rig.Root(t)}, m.cgroups...)
+	args := append([]string{"--mount", "sh", "-c", bootScript, "sh", m.root, m.src}, m.cgroups...)
 	nspawn := rig.Start(t, m.net.Enter(exec.Command("unshare", args...)))
 	m.nspawn = nspawn
 	t.Cleanup(func() {
@@ -156,4 +156,15 @@ func (m *machine) try(script string) rig.Result { return rig.Finish(m.t, m.comma
 func (m *machine) sh(script string) string {
 	m.t.Helper()
 	return strings.TrimSpace(rig.Must(m.t, m.command(script)))
+}
+
+// match returns the hub's only room, which must be playing.
+func (m *machine) match() rig.Room {
+	m.t.Helper()
+	var rooms []rig.Room
+	rig.Check(m.t, json.Unmarshal([]byte(m.sh("hubctl rooms --json")), &rooms))
+	if len(rooms) != 1 || rooms[0].Phase != "playing" {
+		m.t.Fatalf("rooms = %+v, want one match", rooms)
+	}
+	return rooms[0]
 }

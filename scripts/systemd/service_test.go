@@ -3,7 +3,6 @@
 package systemd
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -14,7 +13,7 @@ const install = "/src/scripts/install.sh '' /usr/local hubd roomd hubctl sortie-
 
 func TestService(t *testing.T) {
 	t.Cleanup(rig.RemoveBuilds)
-	m := newMachine(t)
+	m := newMachine(t, rig.Root(t))
 	m.boot()
 	m.sh(install)
 	if complaints := m.sh("systemd-analyze verify sortie.service 2>&1"); complaints != "" {
@@ -29,12 +28,7 @@ func TestService(t *testing.T) {
 	playing := func() int {
 		t.Helper()
 		bots.WaitPlay(4, 60)
-		var rooms []rig.Room
-		rig.Check(t, json.Unmarshal([]byte(m.sh("hubctl rooms --json")), &rooms))
-		if len(rooms) != 1 || rooms[0].Phase != "playing" {
-			t.Fatalf("rooms = %+v, want one match", rooms)
-		}
-		return rooms[0].PID
+		return m.match().PID
 	}
 	pid := playing()
 	sameRoomPlays := func(after string) {
