@@ -17,13 +17,14 @@ import (
 	"github.com/sortie/sortie/pkg/cli"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/games/banqi"
+	"github.com/sortie/sortie/pkg/games/maze"
 	"github.com/sortie/sortie/pkg/games/shooter"
 	"github.com/sortie/sortie/pkg/netsim"
 	"github.com/sortie/sortie/pkg/player"
 )
 
 // games are those that bots can play.
-var games = []game.Game{shooter.Game{}, banqi.Game{}}
+var games = []game.Game{shooter.Game{}, maze.Game{}, banqi.Game{}}
 
 const (
 	defaultDuration = 30 * time.Second

@@ -3,10 +3,11 @@ package main
 
 import (
 	"github.com/sortie/sortie/pkg/games/banqi"
+	"github.com/sortie/sortie/pkg/games/maze"
 	"github.com/sortie/sortie/pkg/games/shooter"
 	"github.com/sortie/sortie/roomd/host"
 )
 
 func main() {
-	host.Main(shooter.Game{}, banqi.Game{})
+	host.Main(shooter.Game{}, maze.Game{}, banqi.Game{})
 }
