@@ -74,6 +74,7 @@ func gameNames(games []game.Game) ([]string, error) {
 // serve answers the hub, and runs the room that it opens on this goroutine.
 func serve(games []game.Game) error {
 	runtime.GOMAXPROCS(1)
+	runtime.MemProfileRate = 0 // Nobody reads the profile, and its table is large.
 	debug.SetGCPercent(gcPercent)
 	terminate := make(chan os.Signal, 1)
 	signal.Notify(terminate, syscall.SIGTERM)
@@ -90,11 +91,12 @@ func serve(games []game.Game) error {
 		terminate <- syscall.SIGTERM // No hub can reach the room any more.
 	}()
 
-	timeout := time.After(openTimeout)
+	timeout := time.NewTimer(openTimeout)
 	for {
 		select {
 		case call := <-s.opens:
 			if call(r); r.engine != nil {
+				timeout.Stop()
 				close(s.opened)
 				r.run(s.calls, terminate)
 				return nil
@@ -102,7 +104,7 @@ func serve(games []game.Game) error {
 		case <-terminate:
 			// Dying of the signal tells the hub that the program is not at fault.
 			return syscall.Kill(os.Getpid(), syscall.SIGKILL)
-		case <-timeout:
+		case <-timeout.C:
 			return fmt.Errorf("no hub opened a room within %v", openTimeout)
 		}
 	}

@@ -13,10 +13,10 @@ import (
 )
 
 // A heartbeat rides on the first tick after beatInterval, and gets a tick of its
-// own only beatSlack later.
+// own only beatSlack later. So in a quiet room it settles on a player's ping.
 const (
-	beatInterval = 900 * time.Millisecond
-	beatSlack    = 100 * time.Millisecond
+	beatInterval = 950 * time.Millisecond
+	beatSlack    = 150 * time.Millisecond
 )
 
 // watcher is a hub that follows the room. One that does not read misses

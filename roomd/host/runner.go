@@ -77,20 +77,13 @@ func (r *runner) run(calls <-chan func(*runner), terminate <-chan os.Signal) {
 	start := r.now()
 	r.saveAt, r.watchedAt = max(r.saveFrom, start+changeCheckpoint), start
 	r.begin(start)
-	timer := time.NewTimer(0)
 	for {
 		at, listen := r.tick()
 		if r.ended {
 			return
 		}
-		var readable <-chan struct{}
-		if listen {
-			readable = r.socket.Readable()
-		}
-		timer.Reset(at - r.now())
 		select {
-		case <-timer.C:
-		case <-readable:
+		case <-r.socket.Wake(at, listen):
 		case call := <-calls:
 			call(r)
 		case outcome := <-r.dir.Saved():

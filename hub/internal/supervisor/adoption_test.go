@@ -23,7 +23,9 @@ import (
 // runHub is a hub in a process of its own. It prints room 1's pid whenever that
 // changes, and ends with its standard input.
 func runHub(dir string) {
-	s, err := Open(Config{Dir: dir, Settings: Settings{Programs: []string{testroomd}, MaxRooms: 1, Bind: netip.MustParseAddr("127.0.0.1")}})
+	s, err := Open(Config{Dir: dir, Settings: Settings{
+		Programs: []string{testroomd}, MaxRooms: 1, Bind: netip.MustParseAddr("127.0.0.1"), ReplayBudget: 1 << 20,
+	}})
 	if err != nil {
 		panic(err)
 	}
@@ -42,7 +44,14 @@ func runHub(dir string) {
 func (r *rig) handOver(room Room) (*exec.Cmd, Room) {
 	r.Detach()
 	r.slay(room)
-	hub := exec.Command(os.Args[0])
+	hub, pid := r.startHub()
+	room.PID = pid
+	return hub, room
+}
+
+// startHub returns a hub in another process, once room 1 runs, and that room's pid.
+func (r *rig) startHub() (hub *exec.Cmd, pid int) {
+	hub = exec.Command(os.Args[0])
 	hub.Env = append(os.Environ(), "TEST_HUB_DIR="+r.data, "TEST_ROOMD="+testroomd)
 	hub.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	_, err := hub.StdinPipe()
@@ -51,9 +60,9 @@ func (r *rig) handOver(room Room) (*exec.Cmd, Room) {
 	r.must(err)
 	r.must(hub.Start())
 	r.t.Cleanup(func() { _, _ = hub.Process.Kill(), hub.Wait() })
-	_, err = fmt.Fscan(bufio.NewReader(stdout), &room.PID)
+	_, err = fmt.Fscan(bufio.NewReader(stdout), &pid)
 	r.must(err)
-	return hub, room
+	return hub, pid
 }
 
 func TestRoomOutlivesItsHub(t *testing.T) {

@@ -63,15 +63,13 @@ func BenchmarkRestore(b *testing.B) {
 	reportSpread(b, times)
 }
 
-// BenchmarkRooms measures the processes of ten playing rooms, and an idle one.
+// BenchmarkRooms measures the processes of ten playing rooms.
 func BenchmarkRooms(b *testing.B) {
 	const rooms = 10
 	r := startRig(b)
 	for range rooms {
 		r.swarm()
 	}
-	_, err := r.Create(b.Context(), Spec{Game: "shooter", Permanent: true})
-	r.must(err)
 	time.Sleep(6 * time.Second)
 	before := r.Measure()
 	for b.Loop() {
@@ -86,5 +84,37 @@ func BenchmarkRooms(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(cpu.Seconds()*1000/b.Elapsed().Seconds()/rooms, "cpu-ms/s")
 	b.ReportMetric(float64(pss)/rooms/(1<<20), "PSS-MiB")
-	b.ReportMetric((after[rooms].CPU-before[rooms].CPU).Seconds()*1000/b.Elapsed().Seconds(), "idle-cpu-ms/s")
+}
+
+// BenchmarkIdleRooms measures ten turn-based matches whose players only think.
+func BenchmarkIdleRooms(b *testing.B) {
+	const rooms = 10
+	r := startRig(b)
+	for range rooms {
+		room, err := r.Create(b.Context(), Spec{Game: "duel"})
+		r.must(err)
+		r.join(room, "ada")
+		time.Sleep(37 * time.Millisecond) // Their pings must not share a wake-up.
+		r.join(room, "bob")
+		r.eventually("the match starts", func() bool { return r.Start(b.Context(), room.ID) == nil })
+	}
+	// The players run in this process, so the hub gets one of its own.
+	r.Detach()
+	hub, _ := r.startHub()
+	time.Sleep(5 * time.Second)
+	pids := r.processes()
+	cpu := func(pids ...int) (used time.Duration) {
+		for _, pid := range pids {
+			used += readUsage(pid).cpu
+		}
+		return used
+	}
+	roomsBefore, hubBefore := cpu(pids...), cpu(hub.Process.Pid)
+	for b.Loop() {
+		time.Sleep(time.Second)
+	}
+	perRoom := func(used time.Duration) float64 { return used.Seconds() * 1000 / b.Elapsed().Seconds() / rooms }
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(perRoom(cpu(pids...)-roomsBefore), "room-cpu-ms/s")
+	b.ReportMetric(perRoom(cpu(hub.Process.Pid)-hubBefore), "hub-cpu-ms/s")
 }

@@ -7,6 +7,9 @@ import (
 	"os"
 	"slices"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // checksumBytes end a checkpoint's file. They tell one that a power cut tore,
@@ -115,11 +118,25 @@ func (d *Dir) Append(record []byte) {
 	if d.torn != nil {
 		return
 	}
-	if _, err := d.segment.Write(record); err != nil {
+	if err := writeUnannounced(d.segment, record); err != nil {
 		d.tear(err)
 		return
 	}
 	d.written += int64(len(record))
+}
+
+// writeUnannounced keeps the call from Go's scheduler, which would wake its monitor
+// thread at every tick. If the disk stalls, the room has to wait in any case.
+func writeUnannounced(file *os.File, data []byte) error {
+	for len(data) > 0 {
+		n, _, errno := unix.RawSyscall(unix.SYS_WRITE, file.Fd(), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)))
+		if errno == 0 {
+			data = data[n:]
+		} else if errno != unix.EINTR {
+			return &os.PathError{Op: "write", Path: file.Name(), Err: errno}
+		}
+	}
+	return nil
 }
 
 func (d *Dir) tear(err error) {

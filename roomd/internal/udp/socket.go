@@ -1,13 +1,12 @@
 // Package udp is a room's socket. It moves datagrams in batches without
 // allocating, tells when each one arrived and at which local address, and wakes
-// nobody unless it is asked to.
+// the room only when it is asked to.
 package udp
 
 import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,12 +21,7 @@ type Socket struct {
 	fd   int
 	ipv6 bool
 
-	// Go's poller would wake the process for every datagram, so it is given an
-	// epoll instance in place of the socket, which is armed only by Readable.
-	poller   *os.File
-	pollerFD int
-	readable chan struct{}
-
+	alarm   alarm
 	in, out batch
 	queued  int
 	clock   arrivalClock
@@ -40,7 +34,7 @@ type Socket struct {
 // Listen binds a port on host or, if that is the zero address, on all addresses
 // of IPv4 and of IPv6 if the machine has it. Arrival times count from epoch.
 func Listen(host netip.Addr, port uint16, epoch time.Time) (*Socket, error) {
-	s := &Socket{readable: make(chan struct{}, 1), clock: arrivalClock{epoch: epoch}}
+	s := &Socket{clock: arrivalClock{epoch: epoch}}
 	var err error
 	if host.IsValid() {
 		err = s.bind(netip.AddrPortFrom(host.Unmap(), port))
@@ -50,7 +44,7 @@ func Listen(host netip.Addr, port uint16, epoch time.Time) (*Socket, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listen on UDP port %d: %w", port, err)
 	}
-	if err := s.startPoller(); err != nil {
+	if err := s.alarm.open(s.fd); err != nil {
 		return nil, errors.Join(fmt.Errorf("poll UDP port %d: %w", port, err), unix.Close(s.fd))
 	}
 	s.in.wire()
@@ -92,41 +86,7 @@ func (s *Socket) bind(address netip.AddrPort) error {
 	return nil
 }
 
-func (s *Socket) startPoller() error {
-	fd, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
-	if err != nil {
-		return err
-	}
-	err = errors.Join(unix.SetNonblock(fd, true), unix.EpollCtl(fd, unix.EPOLL_CTL_ADD, s.fd, &unix.EpollEvent{Events: unix.EPOLLONESHOT}))
-	s.poller, s.pollerFD = os.NewFile(uintptr(fd), "epoll"), fd
-	raw, rawErr := s.poller.SyscallConn()
-	if err := errors.Join(err, rawErr); err != nil {
-		return errors.Join(err, s.poller.Close())
-	}
-	go func() {
-		var events [1]unix.EpollEvent
-		// It ends, with an error, when the poller is closed.
-		_ = raw.Read(func(fd uintptr) bool {
-			if n, _ := unix.EpollWait(int(fd), events[:], 0); n > 0 {
-				select {
-				case s.readable <- struct{}{}:
-				default:
-				}
-			}
-			return false
-		})
-	}()
-	return nil
-}
-
-// Readable returns a channel that is signalled once, when a datagram waits.
-func (s *Socket) Readable() <-chan struct{} {
-	// Changing an entry that exists cannot fail.
-	_ = unix.EpollCtl(s.pollerFD, unix.EPOLL_CTL_MOD, s.fd, &unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLONESHOT})
-	return s.readable
-}
-
 // Close frees the port.
 func (s *Socket) Close() error {
-	return errors.Join(s.poller.Close(), unix.Close(s.fd))
+	return errors.Join(s.alarm.close(), unix.Close(s.fd))
 }

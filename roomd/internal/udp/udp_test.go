@@ -62,6 +62,14 @@ func send(t *testing.T, client *net.UDPConn, count int, datagram []byte) {
 	}
 }
 
+// awaitDatagram outlasts the signals that are left over from earlier calls.
+func (s *Socket) awaitDatagram() {
+	for waiting := 0; waiting == 0; {
+		<-s.Wake(time.Hour, true)
+		waiting, _ = unix.Poll([]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}}, 0)
+	}
+}
+
 var loopback = netip.MustParseAddr("127.0.0.1")
 
 func TestReplyLeavesFromTheAddressDialled(t *testing.T) {
@@ -69,7 +77,7 @@ func TestReplyLeavesFromTheAddressDialled(t *testing.T) {
 	for _, host := range []netip.Addr{{}, netip.IPv4Unspecified()} {
 		e, client := listen(t, host, "127.0.0.2", time.Now())
 		send(t, client, 1, []byte("hello"))
-		<-e.Readable()
+		e.awaitDatagram()
 		e.Drain(1, e)
 		e.Flush()
 		n, err := client.Read(make([]byte, 16)) // A connected socket takes no other source.
@@ -77,6 +85,30 @@ func TestReplyLeavesFromTheAddressDialled(t *testing.T) {
 		if n != 5 || e.from.Local.String() != "127.0.0.2" || e.from.Remote.String() != client.LocalAddr().String() {
 			t.Errorf("on %v: %d bytes by %+v", host, n, e.from)
 		}
+	}
+}
+
+func TestWakeIgnoresDatagramsUnlessListening(t *testing.T) {
+	epoch := time.Now()
+	e, client := listen(t, loopback, "127.0.0.1", epoch)
+	<-e.Wake(time.Hour, false) // A new alarm rings once.
+	for range 3 {
+		at := time.Since(epoch) + 20*time.Millisecond
+		wake := e.Wake(at, false)
+		send(t, client, 3, nil)
+		if <-wake; time.Since(epoch) < at {
+			t.Fatalf("woken at %v, before %v", time.Since(epoch), at)
+		}
+	}
+	for range 3 {
+		<-e.Wake(0, false) // A time that has passed rings every time.
+	}
+	<-e.Wake(time.Hour, true) // For the datagrams that were waiting.
+	for range 3 {
+		e.Drain(100, e)
+		wake := e.Wake(time.Hour, true)
+		send(t, client, 1, nil)
+		<-wake
 	}
 }
 
@@ -94,7 +126,7 @@ func TestArrivalIsTheKernelsTime(t *testing.T) {
 	for range 100 {
 		before := time.Since(epoch)
 		send(t, client, 1, make([]byte, 1400))
-		<-e.Readable()
+		e.awaitDatagram()
 		after := time.Since(epoch)
 		time.Sleep(20 * time.Millisecond)
 		e.Drain(1, e)
@@ -131,7 +163,7 @@ func TestDrainIsBoundedAndOverflowIsCounted(t *testing.T) {
 	}
 	e.Drain(flood, e)
 	send(t, client, 1, nil) // The count comes with the next datagram.
-	<-e.Readable()
+	e.awaitDatagram()
 	e.Drain(flood, e)
 	if e.Overflowed == 0 || e.count+int(e.Overflowed) != flood+1 {
 		t.Errorf("%d arrived and %d overflowed", e.count, e.Overflowed)
