@@ -6,6 +6,7 @@ package control
 
 import (
 	"context"
+	"time"
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
@@ -26,10 +27,15 @@ const (
 // gRPC's bandwidth probe, which would answer each heartbeat with a ping.
 const WindowBytes = 64 << 10
 
+// QuietInterval is the time between the statuses of a room that has nothing to
+// tell. In between, its heartbeats show only in its pulse, and wake no hub.
+const QuietInterval = 10 * time.Second
+
 // The files in a room's directory that the hub reads.
 const (
 	// LockFile carries the room process's POSIX write lock, by which the kernel
-	// tells a hub whether the room runs, and under which pid.
+	// tells a hub whether the room runs, and under which pid. The lock's length is
+	// the room's pulse: CLOCK_MONOTONIC at its last heartbeat, in milliseconds.
 	LockFile = "lock"
 	// SocketFile is where the lock's holder serves [RoomServer].
 	SocketFile = "control"

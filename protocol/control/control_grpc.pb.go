@@ -49,8 +49,9 @@ type RoomClient interface {
 	// DATA_LOSS if the saved state cannot be loaded; and with INVALID_ARGUMENT
 	// if the game or an option is refused.
 	Open(ctx context.Context, in *OpenRequest, opts ...grpc.CallOption) (*Status, error)
-	// Watch sends the status now, on each change, and once a second. The tick
-	// loop makes each one, so they are also the heartbeat.
+	// Watch sends the status now, on each change, and once a second, or every
+	// QuietInterval while nothing happens. The tick loop makes each one, so they
+	// are also heartbeats.
 	Watch(ctx context.Context, in *Empty, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Status], error)
 	// Configure replaces the room's settings.
 	Configure(ctx context.Context, in *Settings, opts ...grpc.CallOption) (*Status, error)
@@ -203,8 +204,9 @@ type RoomServer interface {
 	// DATA_LOSS if the saved state cannot be loaded; and with INVALID_ARGUMENT
 	// if the game or an option is refused.
 	Open(context.Context, *OpenRequest) (*Status, error)
-	// Watch sends the status now, on each change, and once a second. The tick
-	// loop makes each one, so they are also the heartbeat.
+	// Watch sends the status now, on each change, and once a second, or every
+	// QuietInterval while nothing happens. The tick loop makes each one, so they
+	// are also heartbeats.
 	Watch(*Empty, grpc.ServerStreamingServer[Status]) error
 	// Configure replaces the room's settings.
 	Configure(context.Context, *Settings) (*Status, error)

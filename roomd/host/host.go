@@ -34,6 +34,8 @@ const (
 	// gcPercent makes the smallest heap 1 MiB and not 4. A tick allocates
 	// nothing, so collections stay rare.
 	gcPercent = 25
+	// gcDelay keeps the first collection from players who wait for the room.
+	gcDelay = 500 * time.Millisecond
 	// bufferBytes holds a status. gRPC's default is sized for bulk transfers.
 	bufferBytes = 4 << 10
 )
@@ -75,7 +77,6 @@ func gameNames(games []game.Game) ([]string, error) {
 func serve(games []game.Game) error {
 	runtime.GOMAXPROCS(1)
 	runtime.MemProfileRate = 0 // Nobody reads the profile, and its table is large.
-	debug.SetGCPercent(gcPercent)
 	terminate := make(chan os.Signal, 1)
 	signal.Notify(terminate, syscall.SIGTERM)
 
@@ -97,6 +98,7 @@ func serve(games []game.Game) error {
 		case call := <-s.opens:
 			if call(r); r.engine != nil {
 				timeout.Stop()
+				time.AfterFunc(gcDelay, func() { debug.SetGCPercent(gcPercent) })
 				close(s.opened)
 				r.run(s.calls, terminate)
 				return nil

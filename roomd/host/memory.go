@@ -7,6 +7,9 @@ import (
 	"runtime/debug"
 	"strconv"
 	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // memoryGuard holds the process to its limit of resident memory. It looks after
@@ -43,7 +46,11 @@ func (g *memoryGuard) setLimit(limit int64) {
 
 func (g *memoryGuard) check() {
 	var line [128]byte
-	n, _ := g.statm.ReadAt(line[:], 0)
+	// A raw call leaves Go's monitor thread asleep.
+	n, _, errno := unix.RawSyscall6(unix.SYS_PREAD64, g.statm.Fd(), uintptr(unsafe.Pointer(&line)), uintptr(len(line)), 0, 0, 0)
+	if errno != 0 {
+		return
+	}
 	_, rest, _ := bytes.Cut(line[:n], []byte(" "))
 	field, _, _ := bytes.Cut(rest, []byte(" "))
 	pages, _ := strconv.ParseInt(string(field), 10, 64)

@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"runtime/debug"
@@ -57,8 +58,9 @@ func (o *output) openLog() error {
 
 // rotateIfFull leaves what fails for the next heartbeat.
 func (o *output) rotateIfFull() {
-	var stat unix.Stat_t
-	full := unix.Fstat(unix.Stderr, &stat) == nil && stat.Size >= maxLogBytes
+	// A raw call leaves Go's monitor thread asleep.
+	size, _, errno := unix.RawSyscall(unix.SYS_LSEEK, uintptr(unix.Stderr), 0, io.SeekEnd)
+	full := errno == 0 && size >= maxLogBytes
 	if full && os.Rename(control.LogFile, control.OldLogFile) != nil {
 		_ = o.stderr.Truncate(0)
 	}

@@ -17,6 +17,9 @@ import (
 const (
 	beatInterval = 950 * time.Millisecond
 	beatSlack    = 150 * time.Millisecond
+	// settleTime is how long after any news each heartbeat still sends a status,
+	// so that the hub has a new player's round trip.
+	settleTime = 3 * time.Second
 )
 
 // watcher is a hub that follows the room. One that does not read misses
@@ -30,7 +33,9 @@ type watcher struct {
 type reporter struct {
 	watchers          []*watcher
 	beatAt, watchedAt time.Duration
-	serial            uint64
+	// statusAt is when a status was last sent, and newsAt when one had news.
+	statusAt, newsAt time.Duration
+	serial           uint64
 	// told is the engine's status when news was last sent.
 	told room.Status
 	news news
@@ -63,36 +68,51 @@ func (r *runner) reportIfDue(now time.Duration) {
 	}
 	beat := now >= r.beatAt
 	firstStep := !r.stepped && r.told.Phase == play.Playing && r.engine.Status().Step != r.told.Step
-	if !beat && !firstStep && latest == r.news {
+	if firstStep || latest != r.news {
+		r.newsAt = now
+	} else if !beat {
 		return
 	}
 	if beat {
-		r.beatAt = now + beatInterval
-		r.tickMean, r.tickMax = r.tickSum/r.ticks, r.tickPeak
-		r.ticks, r.tickSum, r.tickPeak = 0, 0, 0
-		r.output.rotateIfFull()
-		r.memory.check()
+		r.beat(now)
+	}
+	status := r.engine.Status()
+	if status.Step == r.told.Step && now >= r.newsAt+settleTime && now < r.statusAt+control.QuietInterval {
+		return
 	}
 	if latest.diskFailed && !r.news.diskFailed {
 		r.log.Error("cannot write to disk, and playing on unprotected", "why", r.dir.Err())
 	} else if !latest.diskFailed && r.news.diskFailed {
 		r.log.Info("writing to disk again")
 	}
-	status := r.engine.Status()
 	r.logChanges(r.told, status)
 	if status.Phase != r.told.Phase || len(status.Seats) != len(r.told.Seats) {
 		r.saveSoon(now)
 	}
 	r.seated(now, len(status.Seats))
 	r.told, r.news, r.stepped = status, latest, r.stepped || firstStep
-
-	r.watchers = slices.DeleteFunc(r.watchers, func(w *watcher) bool { return w.ctx.Err() != nil })
+	r.statusAt = now
 	for _, w := range r.watchers {
 		select {
 		case <-w.latest:
 		default:
 		}
 		w.latest <- r.statusMessage(status)
+	}
+}
+
+// beat is the work of each second.
+func (r *runner) beat(now time.Duration) {
+	r.beatAt = now + beatInterval
+	r.tickMean, r.tickMax = r.tickSum/r.ticks, r.tickPeak
+	r.ticks, r.tickSum, r.tickPeak = 0, 0, 0
+	r.output.rotateIfFull()
+	r.memory.check()
+	if r.dir.Pulse() != nil {
+		r.newsAt = now // Statuses must do instead.
+	}
+	r.watchers = slices.DeleteFunc(r.watchers, func(w *watcher) bool { return w.ctx.Err() != nil })
+	if len(r.watchers) > 0 {
 		r.watchedAt = now
 	}
 }

@@ -228,6 +228,28 @@ func TestNextHubFinishesWhatWasInterrupted(t *testing.T) {
 	}
 }
 
+func TestProcessThatGetsNoRoomExits(t *testing.T) {
+	r := newRig(t)
+	p, l, err := fork(r.program, t.TempDir()) // And then its hub dies.
+	r.must(err)
+	defer p.release()
+	defer p.kill()
+	l.close()
+	if !p.waitExit(patience) {
+		t.Error("the process stays")
+	}
+}
+
+func TestUnreachableRoomIsReplaced(t *testing.T) {
+	r := newRig(t)
+	room, g := r.play()
+	r.Detach()
+	r.must(os.Remove(r.path(room, control.SocketFile))) // Its pulse goes on.
+	r.open()
+	r.successor(room)
+	g.unharmed()
+}
+
 func TestLinkRefusesAnotherProcessesSocket(t *testing.T) {
 	r := newRig(t)
 	room := r.create()

@@ -157,6 +157,7 @@ func (s *Supervisor) Kill(ctx context.Context, id string) error {
 	if err := o.dir.markEnded(); err != nil {
 		return err
 	}
+	_ = syncPath(o.dir.path) // Or if the power fails. A failing disk must not save the room.
 	o.condemn()
 	select {
 	case <-o.done:

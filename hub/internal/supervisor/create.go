@@ -15,7 +15,12 @@ import (
 	"github.com/sortie/sortie/protocol/control"
 )
 
-const idBytes = 12
+const (
+	idBytes = 12
+	// syncDelay keeps a new room's syncs from holding up the writes that admit its
+	// first players. Its first synced checkpoint comes no sooner.
+	syncDelay = 200 * time.Millisecond
+)
 
 // Create opens a room, and returns once it listens. An ordinary room reclaims
 // itself when it is empty, or if nobody is admitted within ten seconds.
@@ -101,8 +106,16 @@ func (o *owner) create() state {
 	o.log().Info("room created", "game", o.snapshot().Game, "pid", o.process.pid)
 	o.created <- nil
 	o.created, o.files = nil, nil
-	o.s.workers.Go(o.dir.syncRecord)
+	o.s.workers.Go(o.syncRecordSoon)
 	return running
+}
+
+func (o *owner) syncRecordSoon() {
+	select {
+	case <-time.After(syncDelay):
+	case <-o.s.leaving:
+	}
+	o.dir.syncRecord()
 }
 
 func (o *owner) openNew() error {

@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/protocol/control"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -52,6 +54,50 @@ func TestStoppedRoomIsReplaced(t *testing.T) {
 	if alive(room.PID) {
 		t.Error("the stopped process was left")
 	}
+}
+
+func TestQuietRoomLivesOnItsPulse(t *testing.T) {
+	r := newRig(t)
+	room, err := r.Create(t.Context(), Spec{Game: "duel"})
+	r.must(err)
+	ada := r.join(room, "ada")
+	r.join(room, "bob")
+	r.eventually("the match starts", func() bool { return r.Start(t.Context(), room.ID) == nil })
+
+	// Each status has new traffic figures, since the players ping.
+	packets, heardAt, silence := uint64(0), time.Now(), time.Duration(0)
+	r.eventually("a status follows a long silence", func() bool {
+		if now := r.now(room).PacketsIn; now != packets {
+			packets, heardAt, silence = now, time.Now(), time.Since(heardAt)
+		}
+		return silence > 2*hangTimeout
+	})
+	if now := r.now(room); now.PID != room.PID {
+		t.Fatalf("a healthy room was replaced: %s", now.LastExit)
+	}
+	r.freeze(room)
+	r.wantText(r.successor(room).LastExit, "stopped by a signal")
+	r.must(ada.Command(t.Context(), "win"))
+}
+
+func TestSeatIsHeldForTheGraceWhileTheRoomRuns(t *testing.T) {
+	const grace = 3 * time.Second
+	r := newRig(t, func(r *rig) { r.settings.Grace = grace })
+	room := r.create()
+	ada, bob := r.join(room, "ada"), r.join(room, "bob")
+	r.must(bob.SetReady(t.Context(), true))
+	r.must(ada.Start(t.Context()))
+	bob.playsOn()
+	bob.Abort(errors.New("vanished"))
+	r.eventually("the player is missed", func() bool { return r.now(room).Seats[1].Presence == game.Absent })
+	r.must(r.StopAll())
+	time.Sleep(grace)
+	r.open()
+	if seats := r.successor(room).Seats; len(seats) != 2 {
+		t.Fatalf("the outage counted against the seat: %+v", seats)
+	}
+	r.eventually("the seat is freed", func() bool { return len(r.now(room).Seats) == 1 })
+	ada.unharmed()
 }
 
 func TestFaultyCommandCostsOneTick(t *testing.T) {
@@ -152,6 +198,19 @@ func shortly(t *testing.T) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	t.Cleanup(cancel)
 	return ctx
+}
+
+func TestOnlyTheLastMinutesFaultsCount(t *testing.T) {
+	var h history
+	now := time.Now()
+	for range 3 * maxFaults {
+		if now = now.Add(faultWindow/(maxFaults-1) + time.Second); h.addFault(now) >= maxFaults {
+			t.Fatalf("counted %v", h.Faults)
+		}
+	}
+	if h.addFault(now) != maxFaults {
+		t.Errorf("counted %v", h.Faults)
+	}
 }
 
 func TestOldReportsAreRemoved(t *testing.T) {

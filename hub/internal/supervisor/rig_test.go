@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 		runHub(dir)
 	}
 	// The tests spend their time waiting.
-	if err := flag.Set("test.parallel", "6"); err != nil {
+	if err := flag.Set("test.parallel", "12"); err != nil {
 		panic(err)
 	}
 	if testroomd != "" {

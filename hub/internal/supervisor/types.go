@@ -109,6 +109,9 @@ type Room struct {
 	Seats      []Seat
 	Spectators []Player
 
+	// The figures from here on, and those of each seat's link, are at most a second
+	// old in a real-time match, and otherwise ten.
+	//
 	// TickMean and TickMax are the time spent in a tick, over the last second.
 	TickMean, TickMax time.Duration
 	// Drops counts refused datagrams by reason. Like the traffic counters, it

@@ -19,9 +19,13 @@ const (
 	hangTimeout    = 2 * time.Second
 	strikeInterval = 250 * time.Millisecond
 	hangStrikes    = 4
-	// firstStrike is longer than the heartbeat's period, so the timer of a
-	// healthy room never fires.
+	// firstStrike is longer than the heartbeat's period, so the timer of a room
+	// that sends statuses never fires.
 	firstStrike = hangTimeout - (hangStrikes-1)*strikeInterval
+
+	// quietLimit is how long a pulse stands in for statuses. After that the room
+	// runs, but cannot be reached.
+	quietLimit = control.QuietInterval + 5*time.Second
 
 	// proofTime proves a restored process that has no step to run. It is
 	// shorter than a room's wait for its first checkpoint, so the checkpoint of
@@ -36,6 +40,9 @@ func (o *owner) watch() state {
 	watchdog := time.NewTimer(firstStrike)
 	defer watchdog.Stop()
 	strikes := 0
+	var heardAt time.Time
+	beats := openPulse(o.dir.file(control.LockFile))
+	defer beats.close()
 
 	var proof <-chan time.Time
 	if o.unproven {
@@ -67,13 +74,20 @@ func (o *owner) watch() state {
 		case <-proof:
 			o.proved()
 		case report := <-statuses:
-			strikes = 0
+			strikes, heardAt = 0, time.Now()
 			watchdog.Reset(firstStrike)
-			o.heartbeat(report)
+			o.mirror(l, report)
+			o.configureIfStale()
 			if report.GetStep() != firstStep || play.Phase(report.GetPhase()) != play.Playing {
 				o.proved()
 			}
 		case <-watchdog.C:
+			if wait, alive := beats.check(); alive && time.Since(heardAt) < quietLimit {
+				strikes = 0
+				watchdog.Reset(wait)
+				o.configureIfStale()
+				continue
+			}
 			strikes++
 			watchdog.Reset(strikeInterval)
 			used := readUsage(o.process.pid)
@@ -88,8 +102,7 @@ func (o *owner) watch() state {
 	}
 }
 
-func (o *owner) heartbeat(report *control.Status) {
-	o.mirror(o.conn, report)
+func (o *owner) configureIfStale() {
 	o.s.mu.Lock()
 	stale := o.conn.settings != o.wanted()
 	o.s.mu.Unlock()

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -72,8 +74,7 @@ func Lock(path, results string) (*Dir, error) {
 	if d.lock, err = os.OpenFile(d.file(control.LockFile), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
 		return nil, err
 	}
-	// This kind of lock, unlike flock, tells a hub the holder's pid.
-	if err := unix.FcntlFlock(d.lock.Fd(), unix.F_SETLK, &unix.Flock_t{Type: unix.F_WRLCK}); err != nil {
+	if err := d.Pulse(); err != nil {
 		_ = d.lock.Close()
 		if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EACCES) {
 			return nil, ErrLocked
@@ -81,6 +82,19 @@ func Lock(path, results string) (*Dir, error) {
 		return nil, fmt.Errorf("lock the room's directory: %w", err)
 	}
 	return d, nil
+}
+
+// Pulse takes the directory's lock, or lengthens it to show a hub that the room
+// runs now. This kind of lock, unlike flock, tells a hub its holder and length,
+// and needs no disk. The calls are raw, for the reason at [writeUnannounced].
+func (d *Dir) Pulse() error {
+	var now unix.Timespec
+	_, _, _ = unix.RawSyscall(unix.SYS_CLOCK_GETTIME, unix.CLOCK_MONOTONIC, uintptr(unsafe.Pointer(&now)), 0)
+	lock := unix.Flock_t{Type: unix.F_WRLCK, Len: time.Duration(now.Nano()).Milliseconds()}
+	if _, _, errno := unix.RawSyscall(unix.SYS_FCNTL, d.lock.Fd(), unix.F_SETLK, uintptr(unsafe.Pointer(&lock))); errno != 0 {
+		return errno
+	}
+	return nil
 }
 
 // RecordExit writes down why the process is about to end. Any goroutine may
