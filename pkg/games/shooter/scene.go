@@ -60,8 +60,6 @@ const (
 	ThemeHollow
 	// ThemeFoundry is the inside of a war machine.
 	ThemeFoundry
-
-	themeCount
 )
 
 // Act is a part of a stage.
@@ -186,8 +184,6 @@ const (
 	WeaponSpread
 	WeaponLaser
 	WeaponWave
-
-	weaponCount
 )
 
 // Limits of a ship's upgrades.
