@@ -5,6 +5,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -18,7 +19,9 @@ import (
 	"github.com/sortie/sortie/pkg/cli"
 	"github.com/sortie/sortie/pkg/netsim"
 	"github.com/sortie/sortie/pkg/player"
+	"github.com/sortie/sortie/pkg/replay"
 	"github.com/sortie/sortie/protocol/lobby"
+	"github.com/sortie/sortie/protocol/wire"
 )
 
 // Game is one game's rules, controls and picture.
@@ -29,9 +32,13 @@ var program = cli.Program{
 	Summary: "Play Sortie, alone or on a hub. With no flags it opens the menu.",
 	Examples: []string{
 		"sortie --single",
+		"sortie --single --game maze --bots 3",
+		"sortie --single --stage mine.toml",
 		"sortie --hub play.example.org --name Ace",
 		"sortie --hub play.example.org --join 3",
 		"sortie --hub localhost --rtt 100ms --jitter 10ms --loss 0.05",
+		"sortie replay match.replay",
+		"sortie check-stage mine.toml",
 		"sortie doctor play.example.org",
 	},
 }
@@ -43,12 +50,22 @@ type commandLine struct {
 	Hub    string        `placeholder:"ADDR" help:"Go straight to this hub's lobby."`
 	Name   string        `help:"Play under this name."`
 	Join   *int          `placeholder:"N" help:"Go straight to room N, on --hub or else on the hub used last."`
-	Single bool          `help:"Go straight to a single-player match."`
 	RTT    time.Duration `name:"rtt" placeholder:"100ms" help:"Add this round-trip time to the link to a room."`
 	Jitter time.Duration `placeholder:"10ms" help:"Vary each packet's delay by this much."`
 	Loss   float64       `placeholder:"0.05" help:"Drop this share of packets, each way."`
 
+	Solo soloFlags `embed:""`
+
 	Play   struct{} `cmd:"" default:"1" help:"Open the game's window (the default)."`
+	Replay struct {
+		File string `arg:"" help:"A replay that a hub recorded."`
+	} `cmd:"" help:"Play a replay, with pause, speed and seek."`
+	CheckStage struct {
+		File string `arg:"" help:"The stage file."`
+	} `cmd:"" help:"Say whether a stage file can be played, and where it is wrong if not."`
+	PrintStage struct {
+		Name string `arg:"" help:"The name of a built-in stage."`
+	} `cmd:"" help:"Print the file of a built-in stage, to copy and change."`
 	Doctor struct {
 		Addr string `arg:"" help:"The hub: host, host:port, [IPv6]:port or an IPv6 address."`
 	} `cmd:"" help:"Say whether a hub's TCP and UDP ports answer, and what to open if not."`
@@ -66,9 +83,21 @@ func Main(first Game, more ...Game) {
 }
 
 func (line *commandLine) run(ctx context.Context, command string, games []Game) error {
+	chosen, err := line.Solo.chosen(games)
+	if err != nil {
+		return err
+	}
+	switch command {
+	case "check-stage <file>":
+		if err = checkStage(chosen, line.CheckStage.File); err == nil {
+			fmt.Println(wire.Printable(line.CheckStage.File) + ": ok")
+		}
+		return err
+	case "print-stage <name>":
+		return printStage(os.Stdout, chosen, line.PrintStage.Name)
+	}
 	dir := settings.Dir(line.ConfigDir)
 	if dir == "" {
-		var err error
 		if dir, err = settings.DefaultDir(); err != nil {
 			return err
 		}
@@ -80,14 +109,34 @@ func (line *commandLine) run(ctx context.Context, command string, games []Game) 
 	if err != nil {
 		return err
 	}
+	if command == "replay <file>" {
+		config.Replay, err = openReplay(line.Replay.File, games)
+	} else if line.Solo.wanted() {
+		config.Solo, err = line.Solo.solo(chosen)
+	}
+	if err != nil {
+		return err
+	}
 	config.Games, config.Version, config.Log = games, cli.Version(), slog.New(slog.NewTextHandler(os.Stderr, nil))
 	return play(ctx, config)
+}
+
+func openReplay(path string, games []Game) (*scene.Replay, error) {
+	data, err := scene.ReadFile(path, replay.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := scene.OpenReplay(data, games)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return opened, nil
 }
 
 // config checks the flags, before any window opens.
 func (line *commandLine) config(dir settings.Dir) (scene.Config, error) {
 	config := scene.Config{
-		Dir: dir, Name: strings.TrimSpace(line.Name), Hub: line.Hub, Trust: line.Trust, Single: line.Single,
+		Dir: dir, Name: strings.TrimSpace(line.Name), Hub: line.Hub, Trust: line.Trust,
 		Line: netsim.Line{RTT: line.RTT, Jitter: line.Jitter, Loss: line.Loss},
 	}
 	if err := config.Line.Validate(); err != nil {
@@ -100,7 +149,7 @@ func (line *commandLine) config(dir settings.Dir) (scene.Config, error) {
 		if config.Join = *line.Join; config.Join < 1 || config.Join > lobby.MaxRooms {
 			return config, cli.Usagef("--join takes a room's number, from 1 to %d", lobby.MaxRooms)
 		}
-		if line.Single {
+		if line.Solo.wanted() {
 			return config, cli.Usagef("--single and --join cannot be used together")
 		}
 	}

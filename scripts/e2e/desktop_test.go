@@ -68,8 +68,8 @@ func TestDesktopTwoWindowsShareAMatch(t *testing.T) {
 	fly(bo, ada, yellowPaint, "d", onTheRight)
 
 	ada.press("Escape")
-	ada.reach("Leave the match?")
-	ada.press("Right", "Right", "Return")
+	ada.reach("Match menu")
+	ada.press("Up", "Up", "Return")
 	for _, w := range []*window{ada, bo} {
 		w.reach("Result: Match ended")
 		w.press("Return")

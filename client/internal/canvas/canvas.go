@@ -21,7 +21,7 @@ const (
 // Bounds of a canvas's width in pixels. The window scales the picture beyond them.
 const (
 	minPixelWidth = 320
-	maxPixelWidth = 1920
+	maxPixelWidth = 3840
 )
 
 // Rect is an upright rectangle.
@@ -52,12 +52,13 @@ func (r Rect) MidY() float64 { return r.Y + r.H/2 }
 
 // Canvas is one picture. One goroutine draws on it.
 type Canvas struct {
-	pix    []uint32
-	w, h   int
-	scale  float64
-	clip   image.Rectangle
-	glyphs glyphCache
-	masks  masker
+	pix        []uint32
+	w, h       int
+	scale      float64
+	clip       image.Rectangle
+	glyphs     map[glyphKey]*glyph
+	typesetter typesetter
+	masks      masker
 }
 
 // New returns a black canvas for a window of the given size in pixels.

@@ -3,9 +3,7 @@ package canvas
 import (
 	"image"
 	"image/color"
-	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -17,8 +15,8 @@ func TestLetterbox(t *testing.T) {
 	}{
 		{image.Pt(1280, 720), image.Pt(1280, 720), image.Rect(0, 0, 1280, 720)},
 		{image.Pt(1024, 768), image.Pt(1024, 576), image.Rect(0, 96, 1024, 672)},
-		{image.Pt(3440, 1440), image.Pt(1920, 1080), image.Rect(440, 0, 3000, 1440)},
-		{image.Pt(3840, 2160), image.Pt(1920, 1080), image.Rect(0, 0, 3840, 2160)},
+		{image.Pt(3440, 1440), image.Pt(2560, 1440), image.Rect(440, 0, 3000, 1440)},
+		{image.Pt(7680, 4320), image.Pt(3840, 2160), image.Rect(0, 0, 7680, 4320)},
 		{image.Pt(0, 0), image.Pt(320, 180), image.Rect(-1, 0, 1, 1)},
 	} {
 		if got := Letterbox(test.window.X, test.window.Y); got != test.want {
@@ -87,32 +85,5 @@ func TestSpriteIsCentredAtEveryResolution(t *testing.T) {
 		if want := c.box(Rect{380, 290, 40, 20}); painted != want {
 			t.Errorf("at width %d the sprite covers %v, want %v", width, painted, want)
 		}
-	}
-}
-
-func TestWrapAndFitKeepWithinTheWidth(t *testing.T) {
-	c, style := New(1280, 720), Style{Size: 20}
-	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringOf(rapid.SampledFrom([]rune("  Wié한🚀"))).Draw(t, "text")
-		width := rapid.Float64Range(50, 300).Draw(t, "width")
-		lines := c.Wrap(text, width, style)
-		if got, want := strings.ReplaceAll(strings.Join(lines, ""), " ", ""), strings.ReplaceAll(text, " ", ""); got != want {
-			t.Fatalf("wrapping gave %q", lines)
-		}
-		for _, line := range append(lines, c.Fit(text, width, style)) {
-			if !utf8.ValidString(line) || c.Measure(line, style) > width+1e-6 {
-				t.Fatalf("%q is cut inside a character, or is wider than %v", line, width)
-			}
-		}
-	})
-}
-
-func TestGlyphCacheIsBounded(t *testing.T) {
-	c := New(320, 180)
-	for r := range rune(maxGlyphs + 100) {
-		c.Measure(string(0x4e00+r), Style{Size: 10})
-	}
-	if len(c.glyphs) > maxGlyphs {
-		t.Errorf("the cache holds %d glyphs", len(c.glyphs))
 	}
 }

@@ -2,17 +2,8 @@ package canvas
 
 import (
 	"image"
-	"image/draw"
 	"math"
 	"strings"
-	"sync"
-
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/gofont/gobolditalic"
-	"golang.org/x/image/font/gofont/gomedium"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
 )
 
 // Face is a typeface.
@@ -56,93 +47,55 @@ func (s Style) Aligned(align Align) Style { s.Align = align; return s }
 // Sized returns the style at another size.
 func (s Style) Sized(size float64) Style { s.Size = size; return s }
 
-const (
-	// maxGlyphs bounds the cache, whatever text other players send.
-	maxGlyphs = 8192
-	// phases is the number of places within a pixel where a glyph can start.
-	phases = 4
-	// capHeight is the height of a capital letter, as a share of the size.
-	capHeight = 0.72
-)
+// capHeight is the height of a capital letter, as a share of the size.
+const capHeight = 0.72
 
-var fonts = sync.OnceValue(func() (parsed [3]*opentype.Font) {
-	for face, file := range [][]byte{Regular: gomedium.TTF, Bold: gobold.TTF, Display: gobolditalic.TTF} {
-		var err error
-		if parsed[face], err = opentype.Parse(file); err != nil {
-			panic("canvas: a built-in font is damaged: " + err.Error())
-		}
-	}
-	return parsed
-})
-
-type glyphKey struct {
-	size  float32
-	r     rune
-	face  Face
-	phase uint8
-}
-
-type glyph struct {
-	mask    *image.Alpha
-	offset  image.Point
-	advance float64
-}
-
-type glyphCache map[glyphKey]*glyph
-
-func (c *Canvas) glyph(style Style, r rune, phase int) *glyph {
-	key := glyphKey{float32(style.Size), r, style.Face, uint8(phase)}
-	if g, cached := c.glyphs[key]; cached {
-		return g
-	}
-	if c.glyphs == nil || len(c.glyphs) >= maxGlyphs {
-		c.glyphs = glyphCache{}
-	}
-	g := &glyph{mask: &image.Alpha{}}
-	c.glyphs[key] = g
-	face, err := opentype.NewFace(fonts()[style.Face], &opentype.FaceOptions{Size: style.Size * c.scale, DPI: 72, Hinting: font.HintingNone})
-	if err != nil {
-		return g
-	}
-	// A letter that the font lacks comes back as its box for missing letters.
-	box, mask, from, advance, _ := face.Glyph(fixed.Point26_6{X: fixed.Int26_6(phase * 64 / phases)}, r)
-	g.offset, g.advance = box.Min, float64(advance)/64
-	if mask != nil {
-		g.mask = image.NewAlpha(box.Sub(box.Min))
-		draw.Draw(g.mask, g.mask.Rect, mask, from, draw.Src)
-	}
-	return g
-}
+func (s Style) span(ems float64, gaps int) float64 { return ems*s.Size + float64(gaps)*s.Tracking }
 
 // Measure returns the width of a line of text.
 func (c *Canvas) Measure(text string, style Style) float64 {
-	width := 0.0
-	for _, r := range text {
-		width += c.glyph(style, r, 0).advance/c.scale + style.Tracking
-	}
-	return width
+	l := c.typesetter.line(text, style.Face)
+	return style.span(l.width, l.gaps)
 }
 
 // Text draws one line with its capitals centred on y, and returns its width.
+// Letters that the built-in fonts lack come from the system's.
 func (c *Canvas) Text(text string, x, y float64, style Style) float64 {
-	width := c.Measure(text, style)
+	l := c.typesetter.line(text, style.Face)
+	width := style.span(l.width, l.gaps)
 	x -= width * float64(style.Align) / 2
 	if style.Shadow {
 		drop := 1 + style.Size/24
-		c.letters(text, x+drop/2, y+drop, style.In(Black.Fade(0.8*float64(style.Color.A))))
+		c.letters(l, x+drop/2, y+drop, style.In(Black.Fade(0.8*float64(style.Color.A))))
 	}
-	c.letters(text, x, y, style)
+	c.letters(l, x, y, style)
 	return width
 }
 
-func (c *Canvas) letters(text string, x, y float64, style Style) {
-	pen, baseline, src := x*c.scale, c.round(y+style.Size*capHeight/2), spread(style.Color.pixel())
-	for _, r := range text {
+func (c *Canvas) letters(l *line, x, y float64, style Style) {
+	baseline, src := c.round(y+style.Size*capHeight/2), spread(style.Color.pixel())
+	for _, p := range l.glyphs {
+		pen := (x + style.span(p.x, p.gaps)) * c.scale
 		left := math.Floor(pen)
-		g := c.glyph(style, r, int((pen-left)*phases))
-		c.stencil(g.mask, g.offset.Add(image.Pt(int(left), baseline)), src)
-		pen += g.advance + style.Tracking*c.scale
+		g := c.glyph(glyphKey{p.face, p.id, float32(style.Size * c.scale), uint8((pen - left) * phases)})
+		c.stamp(g, image.Pt(int(left), baseline+c.round(p.y*style.Size)), src)
 	}
+}
+
+// Caret returns how far from the left of a line a cursor stands that has offset
+// bytes of it behind it.
+func (c *Canvas) Caret(text string, offset int, style Style) float64 {
+	x := 0.0
+	for i, piece := range c.typesetter.line(text, style.Face).clusters {
+		behind := piece.offset < offset
+		if !behind && i > 0 {
+			break
+		}
+		if x = style.span(piece.left, piece.gapsBefore); behind != piece.rightToLeft {
+			x += style.span(piece.width, piece.gap)
+		}
+	}
+	return x
 }
 
 // Fit returns text, cut short with an ellipsis if it is wider than width.
@@ -150,7 +103,7 @@ func (c *Canvas) Fit(text string, width float64, style Style) string {
 	if c.Measure(text, style) <= width {
 		return text
 	}
-	return text[:c.prefix(text, width-c.Measure("…", style), style)] + "…"
+	return text[:c.prefix(text, "…", width, style)] + "…"
 }
 
 // Wrap breaks text into lines no wider than width, between words if it can.
@@ -158,7 +111,7 @@ func (c *Canvas) Wrap(text string, width float64, style Style) []string {
 	var lines []string
 	for rest := range strings.SplitSeq(text, "\n") {
 		for {
-			n := c.prefix(rest, width, style)
+			n := c.prefix(rest, "", width, style)
 			if n == len(rest) {
 				lines = append(lines, rest)
 				break
@@ -172,12 +125,19 @@ func (c *Canvas) Wrap(text string, width float64, style Style) []string {
 	return lines
 }
 
-// prefix returns how many bytes of text fit in width: at least one letter.
-func (c *Canvas) prefix(text string, width float64, style Style) int {
-	for i, r := range text {
-		if width -= c.glyph(style, r, 0).advance/c.scale + style.Tracking; width < 0 && i > 0 {
-			return i
+// prefix returns how many bytes of text fit in width, with an ending after them:
+// at least one letter.
+func (c *Canvas) prefix(text, ending string, width float64, style Style) int {
+	clusters, room := c.typesetter.line(text, style.Face).clusters, width-c.Measure(ending, style)
+	for i, piece := range clusters {
+		if room -= style.span(piece.width, piece.gap); room >= 0 || i == 0 {
+			continue
 		}
+		// A letter that joins the next one may be wider without it.
+		for i > 1 && c.Measure(text[:clusters[i].offset]+ending, style) > width {
+			i--
+		}
+		return clusters[i].offset
 	}
 	return len(text)
 }

@@ -220,3 +220,8 @@ func ParseKey(name string) (Key, error) {
 	}
 	return 0, fmt.Errorf("there is no key %q; names look like w, space, left_shift, mouse_left, pad_a and stick_up", name)
 }
+
+// Reserved reports whether the client keeps the key, so that no game's control may have it.
+func (k Key) Reserved() bool {
+	return k == KeyEscape || k == KeyEnter || k == KeyF3 || k == KeyF11 || k == PadStart || k == PadBack || k == PadGuide
+}

@@ -1,6 +1,8 @@
 package platform
 
 import (
+	"time"
+
 	"github.com/veandco/go-sdl2/sdl"
 
 	"github.com/sortie/sortie/client/internal/canvas"
@@ -9,10 +11,20 @@ import (
 
 // Poll appends to events all that the player has done since the last call.
 func (w *Window) Poll(events []input.Event) []input.Event {
+	w.text.committed = false
+	first := len(events)
 	// SDL reuses one event's memory, so each is translated before the next.
 	for raw := sdl.PollEvent(); raw != nil; raw = sdl.PollEvent() {
 		if event := w.translate(raw); event.Kind != 0 {
 			events = append(events, event)
+		}
+	}
+	events = w.pads.Drain(events, time.Since(w.opened))
+	for _, e := range events[first:] {
+		if e.Kind == input.Point || e.Kind == input.Click {
+			_, _ = sdl.ShowCursor(sdl.ENABLE)
+		} else if e.Kind == input.Press && e.Key.Device() != input.Mouse {
+			_, _ = sdl.ShowCursor(sdl.DISABLE)
 		}
 	}
 	return events
@@ -24,60 +36,57 @@ func (w *Window) translate(raw sdl.Event) input.Event {
 		return input.Event{Kind: input.Quit}
 	case *sdl.WindowEvent:
 		if e.Event == sdl.WINDOWEVENT_FOCUS_LOST {
-			w.composing = false
+			w.text.composing = false
 			return input.Event{Kind: input.FocusLost}
 		}
 	case *sdl.KeyboardEvent:
-		return w.key(e)
+		return w.text.key(e)
 	case *sdl.TextInputEvent:
-		w.composing = false
-		return input.Event{Kind: input.Type, Text: e.GetText()}
+		return w.text.typed(e.GetText())
 	case *sdl.TextEditingEvent:
-		w.composing = e.GetText() != ""
-		return input.Event{Kind: input.Compose, Text: e.GetText()}
+		return w.text.composed(e.GetText())
 	case *sdl.MouseMotionEvent:
-		return w.pointer(input.Point, e.X, e.Y)
+		return w.pointer(input.Point, 0, e.X, e.Y)
 	case *sdl.MouseButtonEvent:
-		if e.Type == sdl.MOUSEBUTTONDOWN && e.Button == sdl.BUTTON_LEFT {
-			return w.pointer(input.Click, e.X, e.Y)
-		}
+		return w.mouseButton(e)
 	case *sdl.MouseWheelEvent:
 		return input.Event{Kind: input.Scroll, Y: -float64(e.Y)}
+	case *sdl.ControllerButtonEvent:
+		w.padButton(e)
+	case *sdl.ControllerAxisEvent:
+		w.padAxis(e)
+	case *sdl.ControllerDeviceEvent:
+		w.padDevice(e)
+	case *sdl.AudioDeviceEvent:
+		w.followAudio(e)
 	}
 	return input.Event{}
 }
 
-func (w *Window) key(e *sdl.KeyboardEvent) input.Event {
-	key := input.Key(e.Keysym.Scancode)
-	if e.Type == sdl.KEYUP {
-		return input.Event{Kind: input.Release, Key: key}
-	}
-	_, _ = sdl.ShowCursor(sdl.DISABLE) // until the mouse is used again
-	if w.composing {                   // the key, Enter included, is the input method's
+func (w *Window) mouseButton(e *sdl.MouseButtonEvent) input.Event {
+	switch key := input.MouseLeft + input.Key(e.Button-sdl.BUTTON_LEFT); {
+	case key > input.MouseRight:
 		return input.Event{}
+	case e.Type == sdl.MOUSEBUTTONUP:
+		return w.pointer(input.Release, key, e.X, e.Y)
+	case key == input.MouseLeft:
+		return w.pointer(input.Click, key, e.X, e.Y)
+	default:
+		return w.pointer(input.Press, key, e.X, e.Y)
 	}
-	event := input.Event{
-		Kind: input.Press, Key: key, Letter: input.LetterOf(key, rune(e.Keysym.Sym)), Repeat: e.Repeat != 0,
-		// Windows reports AltGr as Control and Alt together.
-		Control: e.Keysym.Mod&(sdl.KMOD_CTRL|sdl.KMOD_GUI) != 0 && e.Keysym.Mod&sdl.KMOD_ALT == 0,
-		Shift:   e.Keysym.Mod&sdl.KMOD_SHIFT != 0,
-	}
-	if w.typing && (event.Control && event.Letter == 'v' || event.Shift && key == input.KeyInsert) {
-		text, _ := sdl.GetClipboardText() // a clipboard that cannot be read pastes nothing
-		return input.Event{Kind: input.Type, Text: text}
-	}
-	return event
 }
 
-// pointer maps a position in the window, which on a dense display is not in
-// pixels, to the canvas.
-func (w *Window) pointer(kind input.Kind, x, y int32) input.Event {
-	_, _ = sdl.ShowCursor(sdl.ENABLE)
-	width, height := w.window.GetSize()
-	box := canvas.Letterbox(int(width), int(height))
-	return input.Event{
-		Kind: kind,
-		X:    float64(int(x)-box.Min.X) * canvas.Width / float64(box.Dx()),
-		Y:    float64(int(y)-box.Min.Y) * canvas.Height / float64(box.Dy()),
-	}
+func (w *Window) pointer(kind input.Kind, key input.Key, x, y int32) input.Event {
+	left, top, k := w.toWindow()
+	return input.Event{Kind: kind, Key: key, X: (float64(x) - left) / k.X, Y: (float64(y) - top) / k.Y}
+}
+
+// toWindow returns the corner of the picture, and the size of one of the
+// canvas's units, in the window's own. On a dense display those are not pixels.
+func (w *Window) toWindow() (left, top float64, unit canvas.Point) {
+	pixels := w.size()
+	width, _ := w.window.GetSize()
+	k := float64(width) / float64(max(pixels.X, 1))
+	box := w.scaling.place(w.scaling.pictureSize(pixels), pixels)
+	return k * float64(box.Min.X), k * float64(box.Min.Y), canvas.Point{X: k * float64(box.Dx()) / canvas.Width, Y: k * float64(box.Dy()) / canvas.Height}
 }

@@ -1,5 +1,5 @@
-// Package platform is the client's window, keyboard, mouse and clipboard. It
-// alone imports SDL, and uses only what SDL 2.0.12 has.
+// Package platform is the client's window, keyboard, mouse, gamepads, clipboard
+// and speakers. It alone imports SDL, and uses only what SDL 2.0.12 has.
 //
 // Call everything here from the main goroutine.
 package platform
@@ -18,6 +18,7 @@ import (
 
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/internal/settings"
 )
 
 // SDL must be called from the thread that the program started on.
@@ -35,19 +36,26 @@ type Window struct {
 
 	texture     *sdl.Texture
 	textureSize image.Point
+	scaling     scaling
+	// crisp says that the texture is enlarged with no smoothing.
+	crisp bool
 	// synced says that Present claims to wait for the display.
 	synced    bool
 	nextFrame time.Time
 
-	title              string
-	fullScreen, typing bool
-	composing          bool
+	title      string
+	fullScreen bool
+	text       textInput
+	pads       input.Pads
+	opened     time.Time
+	audio      sdl.AudioDeviceID
 }
 
 // Open opens the window.
 func Open(title string) (*Window, error) {
 	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1")
-	sdl.SetHint(sdl.HINT_RENDER_SCALE_QUALITY, "linear")
+	sdl.SetHint("SDL_IME_SHOW_UI", "1")
+	sdl.SetHint("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0") // by place, as keys are
 	sdl.SetHint(sdl.HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
 	sdl.SetHint("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2") // an older SDL ignores it
 	if err := sdl.Init(sdl.INIT_VIDEO); err != nil {
@@ -59,13 +67,15 @@ func Open(title string) (*Window, error) {
 		sdl.Quit()
 		return nil, ErrNoDisplay
 	}
-	w := &Window{title: title}
+	usual := settings.Defaults()
+	w := &Window{title: title, opened: time.Now(), scaling: scaling{usual.Scaling, usual.Resolution}}
 	if err := w.createFastest(driver); err != nil {
 		w.Close()
 		return nil, fmt.Errorf("cannot open a window: %w", err)
 	}
 	w.window.Show()
 	sdl.StopTextInput()
+	_ = sdl.InitSubSystem(sdl.INIT_GAMECONTROLLER) // the game can be played with no gamepad
 	return w, nil
 }
 
@@ -115,6 +125,7 @@ func (w *Window) create(flags uint32) (err error) {
 func (w *Window) Close() {
 	w.destroy()
 	sdl.Quit()
+	playing.Store(nil)
 }
 
 func (w *Window) destroy() {
@@ -127,22 +138,28 @@ func (w *Window) destroy() {
 	w.renderer, w.window = nil, nil
 }
 
-// Size returns the size of the window in pixels.
-func (w *Window) Size() (width, height int) {
+// size returns the size of the window in pixels.
+func (w *Window) size() image.Point {
 	x, y, err := w.renderer.GetOutputSize()
 	if err != nil {
 		x, y = w.window.GetSize()
 	}
-	return int(x), int(y)
+	return image.Pt(int(x), int(y))
 }
 
-// Present shows a picture, as large as fits, between black bars.
+// Present shows a picture.
 func (w *Window) Present(picture *canvas.Canvas) error {
 	if w.window.GetFlags()&sdl.WINDOW_MINIMIZED != 0 {
 		return nil
 	}
 	pix, width, height := picture.Pixels(), picture.Size().X, picture.Size().Y
-	if size := picture.Size(); size != w.textureSize {
+	if size, crisp := picture.Size(), w.scaling.mode == settings.Whole; size != w.textureSize || crisp != w.crisp {
+		// Smoothing takes the software renderer longer than a frame may last.
+		quality := "linear"
+		if crisp || w.rendererName == "software" {
+			quality = "nearest"
+		}
+		sdl.SetHint(sdl.HINT_RENDER_SCALE_QUALITY, quality)
 		texture, err := w.renderer.CreateTexture(sdl.PIXELFORMAT_RGB888, sdl.TEXTUREACCESS_STREAMING, int32(width), int32(height))
 		if err != nil {
 			return fmt.Errorf("cannot make a %d by %d picture: %w", width, height, err)
@@ -150,13 +167,13 @@ func (w *Window) Present(picture *canvas.Canvas) error {
 		if w.texture != nil {
 			_ = w.texture.Destroy()
 		}
-		w.texture, w.textureSize = texture, size
+		w.texture, w.textureSize, w.crisp = texture, size, crisp
 	}
-	windowW, windowH := w.Size()
-	box := canvas.Letterbox(windowW, windowH)
+	window := w.size()
+	box := w.scaling.place(picture.Size(), window)
 	// These fail while a graphics device is lost, as behind a lock screen. The
 	// frame is skipped, and the next tries again.
-	if box.Dx() != windowW || box.Dy() != windowH {
+	if box.Size() != window {
 		_ = w.renderer.Clear()
 	}
 	_ = w.texture.Update(nil, unsafe.Pointer(&pix[0]), 4*width)
@@ -186,21 +203,15 @@ func (w *Window) SetFullScreen(on bool) error {
 	return w.window.SetFullscreen(flags)
 }
 
-// SetTyping turns text events on or off. While they are off, an input method
-// leaves the game's keys alone.
-func (w *Window) SetTyping(on bool) {
-	if on == w.typing {
-		return
+// SetIcon gives the window a square picture to be known by.
+func (w *Window) SetIcon(icon *image.RGBA) {
+	surface, err := sdl.CreateRGBSurfaceWithFormat(0, int32(icon.Rect.Dx()), int32(icon.Rect.Dy()), 32, uint32(sdl.PIXELFORMAT_RGBA32))
+	if err != nil {
+		return // the system's own icon will do
 	}
-	w.typing, w.composing = on, false
-	if on {
-		sdl.StartTextInput()
-	} else {
-		sdl.StopTextInput()
+	defer surface.Free()
+	for y := range icon.Rect.Dy() {
+		copy(surface.Pixels()[y*int(surface.Pitch):], icon.Pix[y*icon.Stride:][:4*icon.Rect.Dx()])
 	}
-}
-
-// KeyLabel returns what the player's layout prints on a key.
-func (w *Window) KeyLabel(key input.Key) string {
-	return sdl.GetKeyName(sdl.GetKeyFromScancode(sdl.Scancode(key)))
+	w.window.SetIcon(surface)
 }

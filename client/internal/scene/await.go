@@ -40,7 +40,7 @@ func (s *Shell) request(call func(context.Context) error, succeeded func()) {
 			switch {
 			case s.screen != asked: // the answer no longer means anything
 			case err != nil:
-				s.toast(sentence(err), ui.Warn)
+				s.refused(err)
 			case succeeded != nil:
 				succeeded()
 			}
@@ -91,6 +91,7 @@ func (s *Shell) inOrder(call func(context.Context) error, then func(error)) {
 // refused shows why a request failed, if it did.
 func (s *Shell) refused(err error) {
 	if err != nil {
+		s.desk.Play(ui.SoundRefuse)
 		s.toast(sentence(err), ui.Warn)
 	}
 }

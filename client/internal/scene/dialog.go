@@ -2,6 +2,7 @@ package scene
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,6 +26,10 @@ type dialog struct {
 	color         canvas.Color
 	// busy marks a wait.
 	busy bool
+	// menu stacks the answers, in a narrow box.
+	menu bool
+	// capture, if set, sees each event but clicks on the answers, and reports whether it took it.
+	capture func(input.Event) bool
 	// closed, if set, is called however the dialog ends.
 	closed func()
 
@@ -43,6 +48,7 @@ type answer struct {
 // has the focus, and is what Esc gives.
 func (s *Shell) openDialog(d *dialog, answers ...answer) {
 	s.closeDialog()
+	s.desk.Reset()
 	for _, a := range answers {
 		d.buttons = append(d.buttons, &ui.Button{Label: a.label, Press: func() {
 			s.closeDialog()
@@ -65,6 +71,7 @@ func (s *Shell) closeDialog() {
 // fail tells the player why something did not work.
 func (s *Shell) fail(heading string, err error) {
 	s.config.Log.Error(heading, "cause", err)
+	s.desk.Play(ui.SoundRefuse)
 	s.openDialog(&dialog{heading: heading, text: sentence(err), color: ui.Bad}, answer{"OK", nil})
 }
 
@@ -78,36 +85,50 @@ func sentence(err error) string {
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }
 
-func (d *dialog) handle(e input.Event) {
-	if e.Action() == input.Back {
+func (d *dialog) handle(desk *ui.Desk, e input.Event) {
+	onAnswer := e.Kind == input.Click && slices.ContainsFunc(d.buttons, func(b *ui.Button) bool { return b.Rect.Contains(e.X, e.Y) })
+	switch {
+	case d.capture != nil && !onAnswer && d.capture(e):
+	case e.Action() == input.Back, d.menu && hintMenu.Matches(e):
 		d.buttons[0].Press()
-	} else if !e.Repeat { // a key that was steering the ship must not pick the answer
-		d.form.Handle(e)
+	case !e.Repeat: // a key that was steering the ship must not pick the answer
+		d.form.Handle(desk, e)
 	}
 }
 
-func (d *dialog) draw(c *canvas.Canvas, now float64) {
-	if d.busy && now-d.opened < busyDelay {
+func (d *dialog) draw(c *canvas.Canvas, desk *ui.Desk) {
+	if d.busy && desk.Now-d.opened < busyDelay {
 		return
 	}
-	const width, padding, buttonWidth = 760, 40, 216
+	const padding, buttonWidth, buttonPitch = 40, 216, 58
+	width, answers := 760.0, 1.0
+	if d.menu {
+		width, answers = 440, float64(len(d.buttons))
+	}
 	style := ui.Body.Sized(19).In(ui.Ink.Mix(ui.Muted, 0.3))
 	lines := c.Wrap(d.text, width-2*padding, style)
-	lines = lines[:min(len(lines), maxDialogLines)]
-	height := 190 + float64(len(lines))*ui.LineHeight(style)
+	lines = lines[:min(len(lines), maxDialogLines, len(d.text))]
+	height := 124 + answers*buttonPitch + float64(len(lines))*ui.LineHeight(style)
 	box := canvas.Rect{X: (canvas.Width - width) / 2, Y: (canvas.Height - height) / 2, W: width, H: height}
 
-	c.Fill(canvas.Screen, canvas.Black.Fade(0.55))
-	c.Panel(box, 18, ui.Night, ui.Night, ui.Night)
-	ui.Panel(c, box, d.color)
+	ui.Modal(c, box, d.color)
 	c.Text(d.heading, box.X+padding, box.Y+50, ui.Title.Sized(30).In(d.color.Mix(ui.Ink, 0.5)))
 	if d.busy {
-		ui.Spinner(c, box.Right()-padding-18, box.Y+50, 16, now, d.color)
+		ui.Spinner(c, box.Right()-padding-18, box.Y+50, 16, desk.Now, d.color)
 	}
 	for i, line := range lines {
-		c.Text(line, box.X+padding, box.Y+102+float64(i)*ui.LineHeight(style), style)
+		c.Text(line, box.X+padding, box.Y+98+float64(i)*ui.LineHeight(style), style)
 	}
-	row := float64(len(d.buttons)) * buttonWidth
-	ui.Spread(canvas.Rect{X: box.Right() - padding - row, Y: box.Bottom() - 76, W: row, H: 46}, d.buttons...)
-	d.form.Draw(c, now)
+	if top := box.Bottom() - 18 - answers*buttonPitch; d.menu {
+		for i, button := range d.buttons {
+			button.Rect = canvas.Rect{X: box.X + padding, Y: top + float64(i)*buttonPitch, W: width - 2*padding, H: 46}
+		}
+	} else {
+		row := min(float64(len(d.buttons))*buttonWidth, width-2*padding)
+		ui.Spread(canvas.Rect{X: box.Right() - padding - row, Y: top, W: row, H: 46}, d.buttons...)
+	}
+	d.form.Draw(c, desk)
+	if d.capture == nil {
+		desk.Hints(c, ui.HintConfirm("Select"), ui.HintBack(d.buttons[0].Label))
+	}
 }

@@ -5,28 +5,44 @@ import (
 	"errors"
 
 	"github.com/sortie/sortie/client/internal/sound"
+	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/player"
 )
 
 // host is what one view may ask of the client.
 type host struct {
 	shell *Shell
-	held  game.Input
+	// room is nil in a replay.
+	room *player.Room
+	held game.Input
 }
 
-func (h *host) Play(effect sound.Effect)    { h.shell.mixer.Play(effect) }
-func (h *host) SetMusic(music *sound.Music) { h.shell.mixer.SetMusic(music) }
+func (h *host) Play(effect sound.Effect)    { h.shell.desk.Play(effect) }
+func (h *host) SetMusic(music *sound.Music) { h.shell.desk.Mixer.SetMusic(music) }
 func (h *host) Hold(buttons game.Input)     { h.held = buttons }
 
 func (h *host) Command(text string, answered func(error)) {
-	s, st := h.shell, h.shell.seat
 	if answered == nil {
-		answered = s.refused
+		answered = h.shell.refused
 	}
-	s.inOrder(func(ctx context.Context) error {
-		if st == nil {
+	h.shell.inOrder(func(ctx context.Context) error {
+		if h.room == nil {
 			return errors.New("a replay takes no commands")
 		}
-		return st.room.Command(ctx, text)
+		return h.room.Command(ctx, text)
 	}, answered)
+}
+
+// newFrame returns a frame with the player's choices filled in.
+func (s *Shell) newFrame() view.Frame {
+	return view.Frame{Shake: s.settings.ScreenShake, Flashes: s.settings.Flashes, Device: s.desk.Device}
+}
+
+// reportOf returns what a view adds to the results.
+func reportOf(v view.View) view.Report {
+	if reporter, ok := v.(view.Reporter); ok {
+		return reporter.Report()
+	}
+	return view.Report{}
 }

@@ -13,6 +13,11 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
+var (
+	hintCreate  = ui.Hint{Does: "Create", Letter: 'c', Keys: []input.Key{input.PadX}}
+	hintRefresh = ui.Hint{Does: "Refresh", Letter: 'r', Keys: []input.Key{input.PadY}}
+)
+
 // roomList is the lobby: a hub's rooms.
 type roomList struct {
 	*Shell
@@ -119,30 +124,32 @@ func (l *roomList) handle(e input.Event) {
 	switch {
 	case e.Action() == input.Back:
 		l.back()
-	case e.Shortcut('c'):
+	case hintCreate.Matches(e):
 		l.create()
-	case e.Shortcut('r'):
+	case hintRefresh.Matches(e):
 		l.refresh()
 	default:
-		l.form.Handle(e)
+		l.form.Handle(l.desk, e)
 	}
 }
 
 func (l *roomList) draw(c *canvas.Canvas) {
 	l.drawSky(c)
 	ui.Heading(c, "Lobby", l.state.Name+" at "+l.state.Addr)
-	l.form.Draw(c, l.now)
+	l.form.Draw(c, l.desk)
 	if len(l.rooms) == 0 {
 		middle := l.table.Rect
 		c.Text("No rooms yet", middle.MidX(), middle.MidY(), ui.Strong.Sized(26).Aligned(canvas.Center))
-		c.Text("Press C to create the first one.", middle.MidX(), middle.MidY()+36, ui.Small.Sized(18).Aligned(canvas.Center))
+		c.Text("Press "+l.desk.Keycap(hintCreate)+" to create the first one.", middle.MidX(), middle.MidY()+36, ui.Small.Sized(18).Aligned(canvas.Center))
+	} else if room := l.rooms[l.table.Selected()]; l.game(room.Game) == nil {
+		ui.Paragraph(c, sentence(errNoGame(room.Game)), 804, 606, 386, ui.Small.In(ui.Warn))
 	}
 	if !l.state.Online {
 		const right = canvas.Width - ui.Margin
 		width := c.Text("The hub is not answering. Trying again…", right, 64, ui.Body.In(ui.Warn).Aligned(canvas.Right))
 		ui.Spinner(c, right-width-26, 64, 12, l.now, ui.Warn)
 	}
-	ui.Hints(c, ui.Hint{Key: "Enter", Does: "Join"}, ui.Hint{Key: "C", Does: "Create"}, ui.Hint{Key: "R", Does: "Refresh"}, ui.Hint{Key: "Esc", Does: "Back"})
+	l.desk.Hints(c, ui.HintConfirm("Join"), hintCreate, hintRefresh, ui.HintBack("Back"))
 }
 
 // join takes a seat in one of the hub's rooms.

@@ -34,7 +34,7 @@ func (m *meter) update(now time.Duration, current *seat) {
 	if current != m.seat {
 		m.seat, m.stats = current, player.Stats{}
 	}
-	if current == nil || current.solo {
+	if current == nil || current.solo != nil {
 		m.readings = []reading{{"Room link", "none", ui.Muted}}
 	} else {
 		stats := current.room.Stats()

@@ -1,93 +1,107 @@
 package scene
 
 import (
-	"cmp"
-	"slices"
-	"strings"
+	"fmt"
 	"time"
 
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/internal/sound"
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/pkg/player"
 )
+
+// fireGuard is how many seconds the results ignore the buttons that fire, which
+// the player may still be hammering.
+const fireGuard = 0.8
+
+var hintRematch = ui.Hint{Does: "Rematch", Letter: 'r', Keys: []input.Key{input.PadX}}
 
 // result is the screen after a match.
 type result struct {
 	*Shell
-	verdict string
-	color   canvas.Color
-	length  time.Duration
-	// seats is in order of score, best first.
-	seats []player.SeatResult
-	form  ui.Form
-	back  func()
+	standings standings
+	opened    float64
+	form      ui.Form
+	rematch   *ui.Button // nil for a spectator
+	back      func()
 }
 
-func newResult(s *Shell, ended player.Result) *result {
-	r := &result{
-		Shell: s, verdict: "Match ended", color: ui.Accent, seats: slices.Clone(ended.Seats),
-		length: time.Duration(ended.Steps) * time.Second / time.Duration(s.seat.game.Rules.Info().StepRate),
-	}
-	slices.SortStableFunc(r.seats, func(a, b player.SeatResult) int { return cmp.Compare(b.Score, a.Score) })
-	for _, seat := range r.seats {
-		if seat.Seat != s.seat.state.Seat {
-			continue
-		}
-		switch seat.Outcome {
-		case game.Won:
-			r.verdict, r.color = "Victory", ui.Good
-		case game.Lost:
-			r.verdict, r.color = "Game over", ui.Bad
-		case game.Draw:
-			r.verdict, r.color = "Draw", ui.Warn
-		}
-	}
+func newResult(s *Shell, ended player.Result, report view.Report) *result {
+	st := s.seat
+	length := time.Duration(ended.Steps) * time.Second / time.Duration(st.game.Rules.Info().StepRate)
+	r := &result{Shell: s, standings: newStandings(st.game, ended.Seats, st.state.Seat, length, report), opened: s.now}
 	r.back = func() { s.show(newWaiting(s)) }
 	buttons := []*ui.Button{{Label: "Continue", Press: r.back}}
-	if s.seat.solo {
-		r.back = s.exitRoom
-		buttons = []*ui.Button{
-			{Label: "Play again", Press: func() { s.request(s.seat.room.Start, nil) }},
-			{Label: "Menu", Press: r.back},
-		}
+	switch {
+	case st.solo != nil:
+		r.back, r.rematch = s.exitRoom, &ui.Button{Label: "Play again", Press: func() { s.request(st.room.Start, nil) }}
+		buttons = []*ui.Button{r.rematch, {Label: "Menu", Press: r.back}}
+	case !st.watching():
+		r.rematch = &ui.Button{Label: "Rematch", Press: s.toggleReady}
+		buttons = append(buttons, r.rematch)
 	}
 	width := 256 * float64(len(buttons))
-	r.form.Widgets = ui.Spread(canvas.Rect{X: (canvas.Width - width) / 2, Y: 582, W: width, H: 54}, buttons...)
+	r.form.Widgets = ui.Spread(canvas.Rect{X: (canvas.Width - width) / 2, Y: 594, W: width, H: 52}, buttons...)
 	return r
 }
 
-func (r *result) title() string { return "Result: " + r.verdict }
+func (r *result) title() string { return "Result: " + r.standings.verdict }
+
+// music returns the fanfare, and once that is over the menus' music.
+func (r *result) music() *sound.Music {
+	fanfare := victoryMusic
+	if r.standings.lost {
+		fanfare = defeatMusic
+	}
+	if len(r.standings.seats) == 0 || r.now-r.opened > fanfare.Seconds()+1 {
+		return titleMusic
+	}
+	return fanfare
+}
 
 func (r *result) handle(e input.Event) {
-	if e.Action() == input.Back {
+	switch {
+	case e.Repeat: // a key still held from the match must not move the focus
+	case r.now-r.opened < fireGuard && (e.Kind == input.Click || e.Key.Device() == input.Gamepad):
+	case e.Action() == input.Back:
 		r.back()
-	} else if !e.Repeat { // a key still held from the match must not move the focus
-		r.form.Handle(e)
+	case hintChat.Matches(e):
+		r.openChat()
+	case hintRematch.Matches(e) && r.rematch != nil:
+		r.desk.Play(ui.SoundConfirm)
+		r.rematch.Press()
+	default:
+		r.form.Handle(r.desk, e)
 	}
 }
 
 func (r *result) draw(c *canvas.Canvas) {
-	const mid = canvas.Width / 2
 	r.drawSky(c)
-	heading := ui.Title.Sized(76).In(r.color.Mix(ui.Ink, 0.45)).Aligned(canvas.Center)
-	heading.Tracking = 8
-	c.Text(strings.ToUpper(r.verdict), mid, 100, heading)
-	c.Fade(canvas.Rect{X: mid - 360, Y: 148, W: 360, H: 2}, canvas.Color{}, r.color)
-	c.Fade(canvas.Rect{X: mid, Y: 148, W: 360, H: 2}, r.color, canvas.Color{})
-	c.Text("TIME  "+ui.Clock(r.length), mid, 174, ui.Caption.Sized(16).Aligned(canvas.Center))
-	if len(r.seats) == 0 {
-		c.Text("The match was stopped early, so it has no result.", mid, 360, ui.Body.Sized(24).Aligned(canvas.Center))
-	}
-	for i, card := range cards(len(r.seats), canvas.Rect{X: ui.Margin, Y: 214, W: canvas.Width - 2*ui.Margin, H: 326}) {
-		seat := r.seats[i]
-		x, y := r.drawSeatCard(c, card, seat.Seat, seat.Name)
-		c.Text(ui.Thousands(seat.Score), x, y, ui.Title.Sized(min(38, card.H/3)).Aligned(canvas.Center))
-		if len(r.seats) > 1 && seat.Score == r.seats[0].Score && seat.Score > r.seats[len(r.seats)-1].Score {
-			c.Text("TOP SCORE", card.Right()-14, card.Y+21, ui.Caption.In(ui.Warn).Aligned(canvas.Right))
+	r.standings.draw(c, r.now-r.opened)
+	st, hints := r.seat, []ui.Hint{ui.HintConfirm("Select")}
+	if st.solo == nil {
+		r.drawStatus(c)
+		if r.rematch != nil {
+			hints = append(hints, hintRematch)
+			if r.rematch.Label = "Rematch"; st.me().Ready {
+				r.rematch.Label = "Not ready"
+			}
 		}
+		hints = append(hints, hintChat)
 	}
-	r.form.Draw(c, r.now)
-	ui.Hints(c, ui.Hint{Key: "Enter", Does: "Select"}, ui.Hint{Key: "Esc", Does: "Back"})
+	r.form.Draw(c, r.desk)
+	if r.drawChat(c); !st.chatting {
+		r.desk.Hints(c, append(hints, ui.HintBack("Back"))...)
+	}
+}
+
+func (r *result) drawStatus(c *canvas.Canvas) {
+	st := r.seat
+	if st.state.StartsIn > 0 {
+		c.Text(st.countdown(), canvas.Width/2, 566, ui.Title.Sized(24).In(ui.Warn).Aligned(canvas.Center))
+	} else if ready := st.countReady(); ready > 0 {
+		c.Text(fmt.Sprintf("%d of %d ready for a rematch", ready, len(st.state.Seats)), canvas.Width/2, 566, ui.Body.In(ui.Good).Aligned(canvas.Center))
+	}
 }

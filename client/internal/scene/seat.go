@@ -1,9 +1,8 @@
 package scene
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"time"
 
 	"github.com/sortie/sortie/client/internal/canvas"
@@ -22,7 +21,8 @@ const leaveTimeout = 2 * time.Second
 type seat struct {
 	room *player.Room
 	game *view.Game
-	solo bool
+	// solo is nil on a hub.
+	solo *Solo
 	// listed is the room's line in the lobby.
 	listed lobby.Room
 	// state is the room's, as of this frame.
@@ -30,25 +30,44 @@ type seat struct {
 	// played is the number of the last match that was on the screen.
 	played int
 	// owed is set from a match's start until its result has been shown.
-	owed bool
+	owed   bool
+	paused bool
+
+	chat     ui.Chat
+	chatForm ui.Form
+	// chatting says that the chat is open over a match or its result.
+	chatting bool
 }
 
-// me returns the player's own line of the roster.
-func (st *seat) me() player.SeatState {
-	for _, other := range st.state.Seats {
-		if other.Seat == st.state.Seat {
-			return other
+// at returns who has a seat.
+func (st *seat) at(seat int) (who player.SeatState, taken bool) {
+	for _, who := range st.state.Seats {
+		if who.Seat == seat {
+			return who, true
 		}
 	}
-	return player.SeatState{}
+	return player.SeatState{}, false
 }
 
-// emblem returns a seat's colour, and its picture or nil.
-func (st *seat) emblem(seat int) (*canvas.Sprite, canvas.Color) {
-	if st.game.Emblem == nil {
-		return nil, ui.Accent
+// me returns the player's own line of the roster, which for a spectator is empty.
+func (st *seat) me() player.SeatState {
+	me, _ := st.at(st.state.Seat)
+	return me
+}
+
+func (st *seat) watching() bool { return st.state.Seat == game.Spectator }
+
+func (st *seat) countReady() (ready int) {
+	for _, who := range st.state.Seats {
+		if who.Ready {
+			ready++
+		}
 	}
-	return st.game.Emblem(seat)
+	return ready
+}
+
+func (st *seat) countdown() string {
+	return fmt.Sprintf("STARTING IN %.0f", st.state.StartsIn.Seconds())
 }
 
 // takeSeat enters the room that call gets from the hub.
@@ -59,38 +78,29 @@ func (s *Shell) takeSeat(heading, text, failed string, call func(context.Context
 			return
 		}
 		name := room.State().Game
-		s.seat = &seat{room: room, game: s.game(name), listed: s.hub.State().Room, state: room.State()}
-		if s.seat.game == nil {
+		st := &seat{room: room, game: s.game(name), listed: s.hub.State().Room}
+		if st.game == nil {
+			s.seat = st
 			s.leaveRoom()
 			s.fail(failed, errNoGame(name))
 			return
 		}
-		s.show(newWaiting(s))
+		s.sit(st)
 	})
 }
 
-// playSolo starts a match in this process.
-func (s *Shell) playSolo(g *view.Game, options game.Options) {
-	name := s.settings.Name
-	start := func(ctx context.Context) (*player.Room, error) {
-		room, err := player.Solo(g.Rules, name, options)
-		if err != nil {
-			return nil, err
-		}
-		if err := room.Start(ctx); err != nil {
-			room.Leave()
-			return nil, err
-		}
-		return room, nil
+// sit enters a room, as a player or a spectator.
+func (s *Shell) sit(st *seat) {
+	st.state = st.room.State()
+	s.seat, s.controls = st, s.bound(st.game)
+	s.newChat(st)
+	if st.solo == nil {
+		s.show(newWaiting(s))
+		return
 	}
-	await(s, "Launching", "Starting the match…", start, (*player.Room).Leave, func(room *player.Room, err error) {
-		if err != nil {
-			s.fail("Cannot start the match", err)
-			return
-		}
-		s.seat = &seat{room: room, game: g, solo: true, state: room.State()}
-		s.show(newMatch(s))
-	})
+	// The room has started its match, though its roster may not say so yet.
+	st.played, st.owed = 1, true
+	s.show(newMatch(s))
 }
 
 // followRoom shows the screen that the room's phase calls for.
@@ -100,80 +110,70 @@ func (s *Shell) followRoom() {
 		return
 	}
 	if isClosed(st.room.Done()) {
-		s.exitRoom()
-		s.fail("The room has closed", cmp.Or(st.room.Err(), errors.New("it gave no reason")))
+		if s.exitRoom(); st.room.Err() != nil { // there is none after /leave
+			s.fail("The room has closed", st.room.Err())
+		}
 		return
 	}
-	st.state = st.room.State()
+	counted := st.state.StartsIn
+	if st.state = st.room.State(); st.state.StartsIn != counted && st.state.StartsIn > 0 && st.state.StartsIn <= 5*time.Second {
+		s.desk.Play(ui.SoundCount)
+	}
 	current, inMatch := s.screen.(*match)
-	switch result := st.state.Result; {
-	case st.state.Phase == play.Playing:
-		if !inMatch || st.played != st.state.Match {
+	if st.state.Phase == play.Playing {
+		if !inMatch || st.played != st.state.Match || current.ended != 0 {
+			// Someone who was typing in the waiting room goes on doing so.
+			waiting, wasWaiting := s.screen.(*waiting)
+			st.chatting = st.chatting || wasWaiting && waiting.form.Typing() && st.chat.Field.Text() != ""
 			current = newMatch(s)
 			s.show(current)
 		}
 		st.played, st.owed = st.state.Match, true
-	case st.owed && result != nil && result.Match == st.played:
-		st.owed = false
-		s.show(newResult(s, *result))
-	case inMatch && !st.solo:
-		s.show(newWaiting(s))
 	}
 	for _, notice := range st.room.Notices() {
 		if notice.Kind == player.NoticeEvent && current != nil {
 			current.view.Event(notice.Event)
-		} else if !st.solo {
+		} else if st.solo == nil {
 			s.announce(notice)
 		}
 	}
-}
-
-func (s *Shell) announce(notice player.Notice) {
-	switch notice.Kind {
-	case player.NoticeChat:
-		s.toast(notice.Name+": "+notice.Text, ui.Accent)
-	case player.NoticeJoined:
-		s.toast(notice.Name+" joined.", ui.Good)
-	case player.NoticeLeft:
-		s.toast(notice.Name+" left.", ui.Muted)
-	case player.NoticeAway:
-		s.toast(notice.Name+" lost their connection. Their seat is held.", ui.Warn)
-	case player.NoticeBack:
-		s.toast(notice.Name+" is back.", ui.Good)
-	case player.NoticeRewound:
-		const text = "The room was restored from an earlier moment, so the match has been rewound."
-		s.config.Log.Warn(text)
-		s.toast(text, ui.Warn)
+	switch result := st.state.Result; {
+	case st.state.Phase == play.Playing || !inMatch:
+	case st.owed && result != nil && result.Match == st.played:
+		if result.Stopped {
+			st.owed = false
+			s.show(newResult(s, *result, view.Report{}))
+		} else if !current.linger() {
+			st.owed = false
+			s.show(newResult(s, *result, reportOf(current.view)))
+		}
+	case st.solo == nil:
+		st.chatting = false
+		s.show(newWaiting(s))
 	}
 }
 
-// steer gives the room the buttons held now: none, unless the match has the keys.
+// steer gives the room the buttons held now, and pauses single-player behind a menu.
 func (s *Shell) steer() {
-	if s.seat == nil {
+	st := s.seat
+	if st == nil {
 		return
 	}
-	s.seat.room.SetInput(s.buttons())
-}
-
-func (s *Shell) buttons() (buttons game.Input) {
-	if _, inMatch := s.screen.(*match); !inMatch || s.dialog != nil {
-		return 0
+	var buttons game.Input
+	current, inMatch := s.screen.(*match)
+	if inMatch {
+		buttons = current.buttons()
 	}
-	for _, control := range s.seat.game.Controls {
-		held := control.Automatic && s.settings.AutoFire
-		for _, key := range control.Keys {
-			held = held || s.held[key]
-		}
-		if held {
-			buttons |= control.Input
-		}
+	st.room.SetInput(buttons)
+	if paused := st.solo != nil && inMatch && (s.dialog != nil || s.overlay != nil); paused != st.paused {
+		st.paused = paused
+		st.room.Pause(paused)
 	}
-	return buttons
 }
 
 // exitRoom leaves the room for the lobby, or for the menu in single-player.
 func (s *Shell) exitRoom() {
-	solo := s.seat.solo
+	solo := s.seat.solo != nil
 	s.leaveRoom()
 	if solo {
 		s.showMenu()

@@ -20,7 +20,9 @@ type setup struct {
 	choice ui.Choice
 	// values reads each option's widget, by the option's key.
 	values map[string]func() string
-	start  ui.Button
+	// more, if set, adds rows after the game's options.
+	more  func(game.Info)
+	start ui.Button
 }
 
 func newSetup(base sheet, name *ui.TextField, games []game.Info, verb string, start func(game.Info, game.Options)) *setup {
@@ -64,18 +66,10 @@ func (su *setup) build() {
 		su.values[option.Key] = func() string { return strconv.Itoa(number.Value) }
 		su.add(number, &number.Row)
 	}
-	su.finish(&su.start, &ui.Button{Label: "Back", Press: su.back})
-}
-
-func newSoloSetup(s *Shell) *setup {
-	var games []game.Info
-	for _, g := range s.config.Games {
-		games = append(games, g.Rules.Info())
+	if su.more != nil {
+		su.more(info)
 	}
-	base := sheet{Shell: s, heading: "Singleplayer", detail: "Play on this computer, with no hub.", back: s.showMenu}
-	su := newSetup(base, nil, games, "Launch", func(info game.Info, options game.Options) { s.playSolo(s.game(info.Name), options) })
-	su.form.Focus(&su.start)
-	return su
+	su.finish(&su.start, &ui.Button{Label: "Back", Press: su.back})
 }
 
 // newRoomSetup returns nil if the hub and the client have no game in common.

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"slices"
+
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/input"
 	"github.com/sortie/sortie/client/internal/ui"
@@ -8,7 +10,7 @@ import (
 )
 
 // maxSheetRows is the number of rows that a sheet shows. More of them scroll.
-const maxSheetRows = 5
+const maxSheetRows = 9
 
 // sheet is a screen that is one form: labelled rows above a line of buttons.
 type sheet struct {
@@ -21,6 +23,8 @@ type sheet struct {
 	buttons []*ui.Button
 	top     int
 	panel   canvas.Rect
+	// scrollers lets a mouse with no wheel scroll.
+	scrollers []*ui.Button
 }
 
 // add appends a widget, given with the row that it embeds.
@@ -43,31 +47,52 @@ func (sh *sheet) layOut() {
 			sh.top = max(min(sh.top, i), i-shown+1)
 		}
 	}
-	height := float64(shown)*ui.RowPitch + 122
-	sh.panel = canvas.Rect{X: 230, Y: max(370-height/2, 150), W: 820, H: height}
+	pitch := min(396/float64(max(shown, 1)), 60)
+	height := float64(shown)*pitch + 118
+	sh.panel = canvas.Rect{X: 230, Y: max(380-height/2, 142), W: 820, H: height}
 	for i, row := range sh.rows {
-		row.Rect = canvas.Rect{X: sh.panel.X + 48, Y: sh.panel.Y + 36 + float64(i-sh.top)*ui.RowPitch, W: sh.panel.W - 96, H: 44}
+		row.Rect = canvas.Rect{X: sh.panel.X + 48, Y: sh.panel.Y + pitch/2 + float64(i-sh.top)*pitch, W: sh.panel.W - 96, H: min(pitch-6, 44)}
 		if i < sh.top || i >= sh.top+shown {
 			row.Rect.Y = 2 * canvas.Height
 		}
 	}
-	width := float64(len(sh.buttons)) * 242
-	ui.Spread(canvas.Rect{X: sh.panel.Right() - 48 - width, Y: sh.panel.Bottom() - 78, W: width, H: 48}, sh.buttons...)
+	width := min(float64(len(sh.buttons))*242, sh.panel.W-96)
+	ui.Spread(canvas.Rect{X: sh.panel.Right() - 48 - width, Y: sh.panel.Bottom() - 64, W: width, H: 46}, sh.buttons...)
+	sh.scrollers = sh.scrollers[:0]
+	scroller := func(label string, y float64, by int) {
+		rect := canvas.Rect{X: sh.panel.Right() - 40, Y: y, W: 32, H: 38}
+		sh.scrollers = append(sh.scrollers, &ui.Button{Rect: rect, Label: label, Plain: true, Press: func() { sh.scroll(by) }})
+	}
+	if sh.top > 0 {
+		scroller("↑", sh.rows[sh.top].Rect.Y, -1)
+	}
+	if sh.top+shown < len(sh.rows) {
+		scroller("↓", sh.rows[sh.top+shown-1].Rect.Y, 1)
+	}
 }
 
-func (sh *sheet) takesText() {}
+func (sh *sheet) scroll(by int) {
+	sh.top = max(min(sh.top+by, len(sh.rows)-maxSheetRows), 0)
+	sh.form.Focus(sh.form.Widgets[sh.top])
+}
+
+func (sh *sheet) takesText() bool { return true }
 
 func (sh *sheet) title() string { return sh.heading }
 
 func (sh *sheet) handle(e input.Event) {
+	scroller := slices.IndexFunc(sh.scrollers, func(b *ui.Button) bool { return b.Rect.Contains(e.X, e.Y) })
 	switch {
 	case e.Action() == input.Back:
 		sh.back()
+	case e.Pressed(input.PadStart):
+		sh.form.Submit()
+	case e.Kind == input.Click && scroller >= 0:
+		sh.scrollers[scroller].Press()
 	case e.Kind == input.Scroll && len(sh.rows) > maxSheetRows:
-		sh.top = min(max(sh.top+int(e.Y), 0), len(sh.rows)-maxSheetRows)
-		sh.form.Focus(sh.form.Widgets[sh.top])
+		sh.scroll(int(e.Y))
 	default:
-		sh.form.Handle(e)
+		sh.form.Handle(sh.desk, e)
 	}
 	sh.layOut()
 }
@@ -76,20 +101,22 @@ func (sh *sheet) draw(c *canvas.Canvas) {
 	sh.drawSky(c)
 	ui.Heading(c, sh.heading, sh.detail)
 	ui.Panel(c, sh.panel, ui.Accent)
-	sh.form.Draw(c, sh.now)
-	if sh.top+maxSheetRows < len(sh.rows) {
-		c.Text("↓ more", sh.panel.X+48, sh.panel.Bottom()-54, ui.Small)
+	sh.form.Draw(c, sh.desk)
+	sh.desk.DrawButtons(c, sh.scrollers...)
+	if i := slices.Index(sh.form.Widgets, sh.form.Focused()); i < len(sh.rows) {
+		style := ui.Small.Sized(15).Aligned(canvas.Right)
+		c.Text(c.Fit(sh.rows[i].Help, sh.panel.W-96, style), sh.panel.Right()-48, sh.panel.Bottom()-85, style)
 	}
-	hints := []ui.Hint{{Key: "↑ ↓", Does: "Choose"}, {Key: "← →", Does: "Change"}, {Key: "Enter", Does: sh.buttons[0].Label}, {Key: "Esc", Does: "Back"}}
+	hints := []ui.Hint{ui.HintChoose, ui.HintChange, ui.HintConfirm(sh.buttons[0].Label)}
 	switch w := sh.form.Focused().(type) {
 	case *ui.TextField:
-		hints[1] = ui.Hint{Key: "Ctrl+V", Does: "Paste"}
+		hints[1], hints[2].Keys = ui.Hint{Does: "Type", Keys: []input.Key{input.PadA}}, []input.Key{input.KeyEnter, input.PadStart}
 	case *ui.Toggle:
-		hints = []ui.Hint{hints[0], {Key: "Enter", Does: "Switch"}, hints[3]}
+		hints = []ui.Hint{ui.HintChoose, ui.HintConfirm("Switch")}
 	case *ui.Button:
-		hints = []ui.Hint{hints[0], {Key: "Enter", Does: w.Label}, hints[3]}
+		hints = []ui.Hint{ui.HintChoose, ui.HintConfirm(w.Label)}
 	}
-	ui.Hints(c, hints...)
+	sh.desk.Hints(c, append(hints, ui.HintBack("Back"))...)
 }
 
 // nameField returns a field that holds the player's name.

@@ -44,13 +44,15 @@ type Config struct {
 	Hub, Trust string
 	// Join is a room of that hub to go to, or 0.
 	Join int
-	// Single starts a single-player match instead.
-	Single bool
+	// Solo starts a single-player match instead, and Replay plays a replay.
+	Solo   *Solo
+	Replay *Replay
 	// Line makes the link to a room worse.
 	Line netsim.Line
 }
 
-// screen is what fills the window.
+// screen is what fills the window. It may also have update(), which is called
+// before each frame, and takesText() bool.
 type screen interface {
 	// title names the screen in the window's title.
 	title() string
@@ -65,13 +67,19 @@ type Shell struct {
 	hub      *player.Hub // nil unless logged in
 	seat     *seat       // nil unless in a room
 
-	mixer  *sound.Mixer
-	screen screen
-	dialog *dialog // over the screen, and takes its input
-	toasts []toast
-	meter  meter
-	held   map[input.Key]bool
-	quit   bool
+	// controls are those of the seat's game, with the player's own keys.
+	controls []view.Control
+
+	desk    *ui.Desk
+	screen  screen
+	overlay screen  // hides the screen, which goes on beneath it
+	dialog  *dialog // over both, and takes their input
+	toasts  []toast
+	meter   meter
+	held    map[input.Key]bool
+	// unfocused is set from losing the focus until the next key or click.
+	unfocused bool
+	quit      bool
 
 	// now is in seconds since the start, and elapsed is since the last frame.
 	now      float64
@@ -90,23 +98,27 @@ type Shell struct {
 
 // New returns a shell on its first screen. Close it after use.
 func New(config Config) *Shell {
-	s := &Shell{config: config, held: map[input.Key]bool{}, mixer: sound.NewMixer()}
+	s := &Shell{config: config, held: map[input.Key]bool{}}
+	s.desk = &ui.Desk{Mixer: sound.NewMixer(), Layout: config.KeyLabel}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.show(newMenu(s))
 
 	var err error
 	if s.settings, err = config.Dir.Load(); err != nil {
-		s.warn("Using the default settings, and leaving the file as it is", err)
+		s.Warn("Using the default settings, and leaving the file as it is", err)
 	}
 	s.settings.Name = cmp.Or(config.Name, s.settings.Name, fmt.Sprintf("Pilot %d", 100+rand.IntN(900)))
 	s.settings.Hub = cmp.Or(config.Hub, s.settings.Hub)
 	switch {
-	case config.Single:
-		s.playSolo(&config.Games[0], nil)
+	case config.Replay != nil:
+		s.showReplay(config.Replay, func() { s.quit = true })
+	case config.Solo != nil:
+		s.playSolo(*config.Solo)
 	case config.Hub != "":
 		s.show(newAddress(s))
 		s.connect(config.Hub, config.Trust, config.Join)
 	}
+	s.followMusic()
 	return s
 }
 
@@ -132,30 +144,43 @@ func (s *Shell) Title() string {
 	case s.seat != nil && s.seat.state.Reconnecting:
 		return "Reconnecting"
 	default:
-		return s.screen.title()
+		return s.top().title()
 	}
 }
 
-// FullScreen reports whether the window should fill the display.
-func (s *Shell) FullScreen() bool { return s.settings.FullScreen }
+// Settings returns those in force.
+func (s *Shell) Settings() settings.Settings { return s.settings }
 
-// Typing reports whether the screen has a use for typed text.
-func (s *Shell) Typing() bool {
-	_, typing := s.screen.(interface{ takesText() })
-	return typing && s.dialog == nil
+// Mixer returns the client's sound.
+func (s *Shell) Mixer() *sound.Mixer { return s.desk.Mixer }
+
+// Typing reports whether the screen has a use for typed text, and where its cursor is.
+func (s *Shell) Typing() (typing bool, caret canvas.Rect) {
+	screen, ok := s.top().(interface{ takesText() bool })
+	return s.dialog == nil && (s.chatting() || ok && screen.takesText()), s.desk.Caret
 }
+
+func (s *Shell) chatting() bool { return s.seat != nil && s.seat.chatting }
 
 // Handle acts on one event.
 func (s *Shell) Handle(e input.Event) {
 	switch e.Kind {
 	case input.Press:
-		s.held[e.Key] = true
+		s.held[e.Key], s.unfocused = true, false
+	case input.Click:
+		s.unfocused = false
 	case input.Release:
 		delete(s.held, e.Key)
 	case input.FocusLost:
 		clear(s.held)
+		s.unfocused = true
+	}
+	e = s.desk.Filter(e)
+	if _, inMatch := s.top().(*match); e.Action() == input.Back && (!inMatch || s.dialog != nil) {
+		s.desk.Play(ui.SoundBack)
 	}
 	switch {
+	case e.Kind == 0:
 	case e.Kind == input.Quit:
 		s.quit = true
 	case e.Pressed(input.KeyF3):
@@ -164,9 +189,11 @@ func (s *Shell) Handle(e input.Event) {
 		on := !s.settings.FullScreen
 		s.save(func(saved *settings.Settings) { saved.FullScreen = on })
 	case s.dialog != nil:
-		s.dialog.handle(e)
+		s.dialog.handle(s.desk, e)
+	case s.chatting():
+		s.handleChat(e)
 	default:
-		s.screen.handle(e)
+		s.top().handle(e)
 	}
 	s.steer() // for each event, so that a tap within one frame is not lost
 }
@@ -174,23 +201,27 @@ func (s *Shell) Handle(e input.Event) {
 // Update catches up with the clock and the network. now is the time since the start.
 func (s *Shell) Update(now time.Duration) {
 	s.elapsed = min(time.Duration((now.Seconds()-s.now)*float64(time.Second)), maxElapsed)
-	s.now = now.Seconds()
+	s.now, s.desk.Now = now.Seconds(), now.Seconds()
 	s.collect()
 	s.followRoom()
 	s.followHub()
-	if live, ok := s.screen.(interface{ update() }); ok {
+	if live, ok := s.top().(interface{ update() }); ok {
 		live.update()
 	}
 	s.steer()
+	s.followMusic()
 	s.meter.update(now, s.seat)
 }
 
 // Draw draws one frame.
 func (s *Shell) Draw(c *canvas.Canvas) {
-	s.screen.draw(c)
+	s.desk.Begin()
+	s.top().draw(c)
 	if s.dialog != nil {
-		s.dialog.draw(c, s.now)
+		s.desk.Begin()
+		s.dialog.draw(c, s.desk)
 	}
+	s.desk.Finish(c)
 	s.drawReconnecting(c)
 	s.drawToasts(c)
 	s.meter.draw(c)
@@ -205,30 +236,53 @@ func (s *Shell) Draw(c *canvas.Canvas) {
 // drawSky draws what is behind every screen but the match.
 func (s *Shell) drawSky(c *canvas.Canvas) { art.Space(c, s.now*90) }
 
-// show changes the screen, and closes any dialog over the old one.
+// show changes the screen, and closes whatever was over the old one.
 func (s *Shell) show(next screen) {
-	s.closeDialog()
+	s.uncover()
 	s.screen = next
+}
+
+// cover hides the screen behind another, until uncover or show.
+func (s *Shell) cover(overlay screen) {
+	s.closeDialog()
+	s.desk.Reset()
+	s.overlay = overlay
+}
+
+func (s *Shell) uncover() { s.cover(nil) }
+
+// top returns the screen that the player sees.
+func (s *Shell) top() screen {
+	if s.overlay != nil {
+		return s.overlay
+	}
+	return s.screen
 }
 
 // save changes the settings for this run and, if it can, for later ones.
 func (s *Shell) save(change func(*settings.Settings)) {
 	change(&s.settings)
+	if s.seat != nil {
+		s.controls = s.bound(s.seat.game)
+	}
 	if err := s.config.Dir.Update(change); err != nil {
-		s.warn("The settings were not saved", err)
+		s.Warn("The settings were not saved", err)
 	}
 }
 
-func (s *Shell) warn(what string, err error) {
+// Warn tells the player, and the log, of a trouble that stops nothing.
+func (s *Shell) Warn(what string, err error) {
 	s.config.Log.Warn(what, "cause", err)
 	s.toast(what+": "+err.Error(), ui.Warn)
 }
 
 // game returns the game of the given name, or nil if this client lacks it.
-func (s *Shell) game(name string) *view.Game {
-	for i := range s.config.Games {
-		if s.config.Games[i].Rules.Info().Name == name {
-			return &s.config.Games[i]
+func (s *Shell) game(name string) *view.Game { return findGame(s.config.Games, name) }
+
+func findGame(games []view.Game, name string) *view.Game {
+	for i := range games {
+		if games[i].Rules.Info().Name == name {
+			return &games[i]
 		}
 	}
 	return nil

@@ -2,130 +2,132 @@
 package settings
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"maps"
+	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"github.com/sortie/sortie/client/internal/input"
 	"github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/wire"
 )
 
+// MaxAddress is the longest hub address, in characters.
+const MaxAddress = 260
+
+// The ways to scale the picture to the window.
 const (
-	// MaxAddress is the longest hub address, in characters.
-	MaxAddress = 260
-	// maxFileBytes is the largest settings file.
-	maxFileBytes = 64 << 10
+	// Fit makes it as large as fits, between black bars.
+	Fit = "fit"
+	// Whole enlarges it only by a whole number, so that nothing blurs.
+	Whole = "whole"
+	// Stretch fills the window, whatever its shape.
+	Stretch = "stretch"
+)
+
+// The legal values of Scaling and Resolution.
+var (
+	Scalings    = []string{Fit, Whole, Stretch}
+	Resolutions = []int{360, 540, 720, 1080, 1440, 2160}
 )
 
 // Settings is what the client remembers from one run to the next.
 type Settings struct {
-	Name        string `toml:"name" comment:"The name that other players see."`
-	Hub         string `toml:"hub" comment:"The address that Multiplayer offers."`
-	FullScreen  bool   `toml:"full_screen"`
-	AutoFire    bool   `toml:"auto_fire" comment:"Fire without holding a key."`
-	ScreenShake bool   `toml:"screen_shake"`
+	Name          string `toml:"name" comment:"The name that other players see."`
+	Hub           string `toml:"hub" comment:"The address that Multiplayer offers."`
+	MusicVolume   int    `toml:"music_volume" comment:"Volumes are from 0 to 100."`
+	EffectsVolume int    `toml:"effects_volume"`
+	FullScreen    bool   `toml:"full_screen"`
+	Scaling       string `toml:"scaling" comment:"fit, whole or stretch."`
+	Resolution    int    `toml:"resolution" comment:"The most rows of pixels drawn: 360, 540, 720, 1080, 1440 or 2160."`
+	ScreenShake   bool   `toml:"screen_shake"`
+	Flashes       bool   `toml:"flashes"`
+	AutoFire      bool   `toml:"auto_fire" comment:"Fire without holding a key."`
+	// Keys holds the names of the keys that the player chose, by game and control.
+	Keys map[string]map[string][]string `toml:"keys,omitempty"`
 }
 
-func defaults() Settings { return Settings{ScreenShake: true} }
-
-// Dir is the folder that holds the client's files. It need not exist yet.
-type Dir string
-
-// DefaultDir returns the platform's usual place for the client's files.
-func DefaultDir() (Dir, error) {
-	base, err := os.UserConfigDir()
-	if err != nil {
-		return "", fmt.Errorf("cannot tell where to keep settings (%w): name a folder with --config-dir", err)
-	}
-	return Dir(filepath.Join(base, "sortie")), nil
+// Defaults returns the settings of a player who has changed none.
+func Defaults() Settings {
+	return Settings{MusicVolume: 70, EffectsVolume: 80, Scaling: Fit, Resolution: 1080, ScreenShake: true, Flashes: true}
 }
 
-// PinsPath returns the file of known hubs and their keys.
-func (d Dir) PinsPath() string { return filepath.Join(string(d), "known_hubs") }
-
-// Path returns the settings file.
-func (d Dir) Path() string { return filepath.Join(string(d), "settings.toml") }
-
-// Load reads the settings. With no file it returns the defaults, and with a
-// broken one the defaults and an error that says what is wrong where.
-func (d Dir) Load() (Settings, error) {
-	file, err := os.Open(d.Path())
-	if errors.Is(err, fs.ErrNotExist) {
-		return defaults(), nil
-	} else if err != nil {
-		return defaults(), err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return defaults(), err
-	}
-	s, err := parse(text)
-	if err != nil {
-		return defaults(), fmt.Errorf("%s: %w", d.Path(), err)
-	}
-	return s, nil
+// controlKey returns the key in the file for a control's name: move_up for "Move up".
+func controlKey(control string) string {
+	return strings.ToLower(strings.Join(strings.Fields(control), "_"))
 }
 
-func parse(text []byte) (Settings, error) {
-	s := defaults()
-	if len(text) > maxFileBytes {
-		return s, fmt.Errorf("the file is larger than %d bytes", maxFileBytes)
+// Binding returns the keys of one of a game's controls: those chosen, or else the usual.
+func (s *Settings) Binding(game, control string, usual []input.Key) []input.Key {
+	names, chosen := s.Keys[game][controlKey(control)]
+	if !chosen {
+		return usual
 	}
-	err := toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff")))).DisallowUnknownFields().Decode(&s)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return s, fmt.Errorf("line %d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+	keys := make([]input.Key, len(names))
+	for i, name := range names {
+		keys[i], _ = input.ParseKey(name) // check has passed it
 	}
-	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := wrong.Position()
-		return s, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(wrong.Error(), "toml: "))
-	}
-	return s, cmp.Or(err, wire.CheckText("name", s.Name, lobby.MaxPlayerName), wire.CheckText("hub", s.Hub, MaxAddress))
+	return keys
 }
 
-// Update applies a change to the file as it is now, so that it keeps what an
-// editor or another window has put there. It leaves a broken file alone.
-func (d Dir) Update(change func(*Settings)) error {
-	before, err := d.Load()
-	if err != nil {
-		return err
+// Bind chooses the keys of one of a game's controls.
+func (s *Settings) Bind(game, control string, keys []input.Key) {
+	if s.Keys == nil {
+		s.Keys = map[string]map[string][]string{}
 	}
-	after := before
-	if change(&after); after == before {
+	if s.Keys[game] == nil {
+		s.Keys[game] = map[string][]string{}
+	}
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = key.String()
+	}
+	s.Keys[game][controlKey(control)] = names
+}
+
+// check returns the first wrong value's dotted key, and what is wrong with it.
+func (s *Settings) check() (key string, err error) {
+	volume := func(key string, v int) error {
+		if v < 0 || v > 100 {
+			return fmt.Errorf("%s is %d, but must be from 0 to 100", key, v)
+		}
 		return nil
 	}
-	text, err := toml.Marshal(after)
-	if err != nil {
-		return err
+	for _, value := range []struct {
+		key string
+		err error
+	}{
+		{"name", wire.CheckText("name", s.Name, lobby.MaxPlayerName)},
+		{"hub", wire.CheckText("hub", s.Hub, MaxAddress)},
+		{"music_volume", volume("music_volume", s.MusicVolume)},
+		{"effects_volume", volume("effects_volume", s.EffectsVolume)},
+		{"scaling", oneOf("scaling", s.Scaling, Scalings)},
+		{"resolution", oneOf("resolution", s.Resolution, Resolutions)},
+	} {
+		if value.err != nil {
+			return value.key, value.err
+		}
 	}
-	if err := os.MkdirAll(string(d), 0o700); err != nil {
-		return err
+	for _, game := range slices.Sorted(maps.Keys(s.Keys)) {
+		for _, control := range slices.Sorted(maps.Keys(s.Keys[game])) {
+			for _, name := range s.Keys[game][control] {
+				key, err := input.ParseKey(name)
+				if err == nil && key.Reserved() {
+					err = fmt.Errorf("the client keeps the key %q for itself", name)
+				}
+				if err != nil {
+					return "keys." + game + "." + control, err
+				}
+			}
+		}
 	}
-	return replace(d.Path(), text)
+	return "", nil
 }
 
-// replace gives a file new contents in one step.
-func replace(path string, text []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+func oneOf[T cmp.Ordered](key string, value T, legal []T) error {
+	if slices.Contains(legal, value) {
+		return nil
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".settings-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(text)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return fmt.Errorf("%s is %#v, but must be one of %s", key, value, strings.ReplaceAll(strings.Trim(fmt.Sprint(legal), "[]"), " ", ", "))
 }

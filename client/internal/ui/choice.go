@@ -16,16 +16,17 @@ type Toggle struct {
 	Set func(bool)
 }
 
-func (t *Toggle) handle(e input.Event) bool {
+func (t *Toggle) handle(d *Desk, e input.Event) bool {
 	action := e.Action()
 	if e.Kind == input.Click || e.Pressed(input.KeySpace) || action == input.Confirm || !e.Repeat && (action == input.Left || action == input.Right) {
 		t.Set(!t.Get())
+		d.Play(SoundChange)
 		return true
 	}
 	return false
 }
 
-func (t *Toggle) draw(c *canvas.Canvas, focused bool, _ float64) {
+func (t *Toggle) draw(c *canvas.Canvas, _ *Desk, focused bool) {
 	t.drawRow(c, focused)
 	well := t.well()
 	x, y := well.X+28, well.MidY()
@@ -47,11 +48,12 @@ type Choice struct {
 	Changed func()
 }
 
-func (ch *Choice) handle(e input.Event) bool {
+func (ch *Choice) handle(d *Desk, e input.Event) bool {
 	by := ch.stepOf(e)
 	if by == 0 {
 		return false
 	}
+	d.Play(SoundChange)
 	before := ch.Index
 	if ch.Index = (ch.Index + by + len(ch.Values)) % len(ch.Values); ch.Index != before && ch.Changed != nil {
 		ch.Changed()
@@ -59,7 +61,7 @@ func (ch *Choice) handle(e input.Event) bool {
 	return true
 }
 
-func (ch *Choice) draw(c *canvas.Canvas, focused bool, _ float64) {
+func (ch *Choice) draw(c *canvas.Canvas, _ *Desk, focused bool) {
 	ch.drawStepper(c, focused, ch.Values[ch.Index], len(ch.Values) > 1, len(ch.Values) > 1)
 }
 
@@ -72,10 +74,11 @@ type Number struct {
 	typed   int
 }
 
-func (n *Number) handle(e input.Event) bool {
+func (n *Number) handle(d *Desk, e input.Event) bool {
 	switch by := n.stepOf(e); {
 	case by != 0:
 		n.Value, n.editing = n.clamp(n.Value+by*n.stride(by)), false
+		d.Play(SoundChange)
 	case e.Kind == input.Press && e.Key == input.KeyBackspace:
 		n.enter(n.Value / 10)
 	case e.Kind == input.Type:
@@ -110,7 +113,7 @@ func (n *Number) stride(by int) int {
 	return int(math.Pow(10, math.Floor(math.Log10(max(size, 10)))))
 }
 
-func (n *Number) draw(c *canvas.Canvas, focused bool, _ float64) {
+func (n *Number) draw(c *canvas.Canvas, _ *Desk, focused bool) {
 	n.drawStepper(c, focused, strconv.Itoa(n.Value), n.Value > n.Min, n.Value < n.Max)
 }
 

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sortie/sortie/client/internal/canvas"
@@ -11,8 +12,8 @@ import (
 type Widget interface {
 	bounds() canvas.Rect
 	// handle reports whether the widget used the event.
-	handle(e input.Event) bool
-	draw(c *canvas.Canvas, focused bool, now float64)
+	handle(d *Desk, e input.Event) bool
+	draw(c *canvas.Canvas, d *Desk, focused bool)
 }
 
 // Form gives events to the widget that has the focus, and moves the focus.
@@ -20,6 +21,8 @@ type Form struct {
 	Widgets []Widget
 	// Submit, if set, is called for an Enter that the focused widget has no use for.
 	Submit func()
+	// Grid makes an arrow go to the nearest widget that way, and not to the next.
+	Grid bool
 
 	focus int
 }
@@ -39,67 +42,132 @@ func (f *Form) Focus(w Widget) {
 	}
 }
 
+// SetWidgets replaces the widgets. The focus stays where it is, or goes to the first.
+func (f *Form) SetWidgets(widgets ...Widget) {
+	if len(f.Widgets) > 0 {
+		f.focus = max(slices.Index(widgets, f.Focused()), 0)
+	}
+	f.Widgets = widgets
+}
+
+// Typing reports whether the focused widget takes text, so that letters are no shortcuts.
+func (f *Form) Typing() bool { return takesText(f.Focused()) }
+
+func takesText(w Widget) bool {
+	switch w.(type) {
+	case *TextField, *Chat:
+		return true
+	default:
+		return false
+	}
+}
+
 // Handle acts on one event.
-func (f *Form) Handle(e input.Event) {
+func (f *Form) Handle(d *Desk, e input.Event) {
 	if e.Kind == input.Point || e.Kind == input.Click {
-		f.point(e)
+		f.point(d, e)
 		return
 	}
-	if f.Focused().handle(e) {
+	target := f.Focused()
+	if under := f.under(d.pointer.X, d.pointer.Y); e.Kind == input.Scroll && under != nil {
+		target = under
+	}
+	if target.handle(d, e) {
 		return
 	}
 	_, onButton := f.Focused().(*Button)
 	n := len(f.Widgets)
 	switch action := e.Action(); {
+	case f.Grid && action >= input.Up && action <= input.Right:
+		f.move(d, f.nearest(action))
 	case action == input.Down, action == input.Next, action == input.Right && onButton:
-		f.Focus(f.Widgets[(f.focus+1)%n])
+		f.move(d, f.Widgets[(f.focus+1)%n])
 	case action == input.Up, action == input.Previous, action == input.Left && onButton:
-		f.Focus(f.Widgets[(f.focus+n-1)%n])
+		f.move(d, f.Widgets[(f.focus+n-1)%n])
 	case action == input.Confirm && f.Submit != nil:
+		d.Play(SoundConfirm)
 		f.Submit()
 	}
 }
 
-func (f *Form) point(e input.Event) {
-	i := slices.IndexFunc(f.Widgets, func(w Widget) bool { return w.bounds().Contains(e.X, e.Y) })
-	if i < 0 {
-		return
+func (f *Form) move(d *Desk, to Widget) {
+	if to != f.Focused() {
+		f.Focus(to)
+		d.Play(SoundMove)
 	}
-	// A nudged mouse must not take the focus from someone who is typing.
-	if _, typing := f.Focused().(*TextField); e.Kind == input.Point && typing {
-		return
-	}
-	target := f.Widgets[i]
-	if _, text := target.(*TextField); e.Kind == input.Point && text {
-		return
-	}
-	if i != f.focus {
-		f.Focus(target)
-	}
-	target.handle(e)
 }
 
-// Draw draws the widgets. now is in seconds, for what blinks.
-func (f *Form) Draw(c *canvas.Canvas, now float64) {
+// nearest returns the widget that lies most plainly in a direction, going round
+// at the edge of the screen.
+func (f *Form) nearest(direction input.Action) Widget {
+	turned := func(w Widget) canvas.Rect { // so that the direction is to the right
+		r := w.bounds()
+		if direction == input.Up || direction == input.Down {
+			r = canvas.Rect{X: r.Y, Y: r.X, W: r.H, H: r.W}
+		}
+		if direction == input.Up || direction == input.Left {
+			r.X = -r.Right()
+		}
+		return r
+	}
+	best, least, from := f.Focused(), math.Inf(1), turned(f.Focused())
+	for _, w := range f.Widgets {
+		to := turned(w)
+		ahead, aside := to.X-from.Right(), max(to.Y-from.Bottom(), from.Y-to.Bottom(), 0)
+		if ahead < -1 && to.Right() > from.X+1 {
+			continue
+		} else if ahead < -1 {
+			ahead += 10 * canvas.Width
+		}
+		if cost := ahead + 3*aside + 0.01*math.Abs(to.MidY()-from.MidY()); cost < least {
+			best, least = w, cost
+		}
+	}
+	return best
+}
+
+func (f *Form) under(x, y float64) Widget {
+	if i := slices.IndexFunc(f.Widgets, func(w Widget) bool { return w.bounds().Contains(x, y) }); i >= 0 {
+		return f.Widgets[i]
+	}
+	return nil
+}
+
+func (f *Form) point(d *Desk, e input.Event) {
+	target := f.under(e.X, e.Y)
+	if slider, ok := f.Focused().(*Slider); ok && e.Kind == input.Point && d.dragging && slider.grabbed {
+		target = slider
+	}
+	// A nudged mouse must not take the focus from someone who is typing.
+	if target == nil || e.Kind == input.Point && (f.Typing() || takesText(target)) {
+		return
+	}
+	f.move(d, target)
+	target.handle(d, e)
+}
+
+// Draw draws the widgets.
+func (f *Form) Draw(c *canvas.Canvas, d *Desk) {
 	for i, w := range f.Widgets {
-		w.draw(c, i == f.focus, now)
+		w.draw(c, d, i == f.focus)
 	}
 }
 
 // Row is the place and the words of a labelled widget.
 type Row struct {
 	Rect canvas.Rect
-	// Help is shown under the row.
+	// Label may be empty, and the value then has the whole row. Help is for the
+	// screen to show.
 	Label, Help string
 }
-
-// RowPitch is the distance from one row to the next, with room for its help.
-const RowPitch = 76
 
 func (r *Row) bounds() canvas.Rect { return r.Rect }
 
 // well returns the part of the row that holds its value.
 func (r *Row) well() canvas.Rect {
+	if r.Label == "" {
+		return r.Rect
+	}
 	return canvas.Rect{X: r.Rect.X + r.Rect.W*0.33, Y: r.Rect.Y, W: r.Rect.W * 0.67, H: r.Rect.H}
 }
 
@@ -107,10 +175,12 @@ func (r *Row) drawRow(c *canvas.Canvas, focused bool) {
 	well, label, edge := r.well(), Strong.In(Muted), Faint.Fade(0.5)
 	if focused {
 		label, edge = Strong, Accent
+	}
+	if focused && r.Label != "" {
 		c.Fill(canvas.Rect{X: r.Rect.X - 16, Y: r.Rect.MidY() - 11, W: 4, H: 22}, Accent)
 	}
-	c.Text(c.Fit(r.Label, well.X-r.Rect.X-12, label), r.Rect.X, r.Rect.MidY(), label)
+	if r.Label != "" {
+		c.Text(c.Fit(r.Label, well.X-r.Rect.X-12, label), r.Rect.X, r.Rect.MidY(), label)
+	}
 	c.Panel(well, 8, Night, Night.Mix(edge, 0.1), edge)
-	help := Small.Sized(14).In(Faint.Mix(Muted, 0.5))
-	c.Text(c.Fit(r.Help, well.W, help), well.X+2, well.Bottom()+14, help)
 }

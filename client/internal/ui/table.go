@@ -34,7 +34,7 @@ type Line struct {
 type Table struct {
 	Rect    canvas.Rect
 	Columns []Column
-	// Activate is called with the index of the line that was entered or clicked.
+	// Activate, if set, is called with the index of the line that was entered or clicked.
 	Activate func(index int)
 
 	lines         []Line
@@ -54,6 +54,16 @@ func (t *Table) SetLines(lines []Line) {
 	t.selectLine(selected)
 }
 
+// Selected returns the index of the selected line, which is 0 if there are none.
+func (t *Table) Selected() int { return t.selected }
+
+func (t *Table) activate(d *Desk) {
+	if t.Activate != nil {
+		d.Play(SoundConfirm)
+		t.Activate(t.selected)
+	}
+}
+
 func (t *Table) visible() int { return int((t.Rect.H - tableHeader) / tableRow) }
 
 func (t *Table) selectLine(i int) {
@@ -67,7 +77,12 @@ func (t *Table) lineRect(i int) canvas.Rect {
 
 func (t *Table) bounds() canvas.Rect { return t.Rect }
 
-func (t *Table) handle(e input.Event) bool {
+func (t *Table) handle(d *Desk, e input.Event) bool {
+	defer func(before int) {
+		if t.selected != before {
+			d.Play(SoundMove)
+		}
+	}(t.selected)
 	switch action := e.Action(); {
 	case len(t.lines) == 0:
 		return false
@@ -75,21 +90,21 @@ func (t *Table) handle(e input.Event) bool {
 		for i := t.top; i < min(t.top+t.visible(), len(t.lines)); i++ {
 			if t.lineRect(i).Contains(e.X, e.Y) {
 				if t.selected = i; e.Kind == input.Click {
-					t.Activate(i)
+					t.activate(d)
 				}
 			}
 		}
 	case action == input.Confirm:
-		t.Activate(t.selected)
+		t.activate(d)
 	case e.Kind == input.Scroll:
 		t.selectLine(t.selected + int(e.Y))
 	case action == input.Up:
 		t.selectLine(t.selected - 1)
 	case action == input.Down && (t.selected < len(t.lines)-1 || e.Repeat):
 		t.selectLine(t.selected + 1)
-	case e.Kind == input.Press && e.Key == input.KeyPageUp:
+	case e.Kind == input.Press && (e.Key == input.KeyPageUp || e.Key == input.PadLT):
 		t.selectLine(t.selected - t.visible())
-	case e.Kind == input.Press && e.Key == input.KeyPageDown:
+	case e.Kind == input.Press && (e.Key == input.KeyPageDown || e.Key == input.PadRT):
 		t.selectLine(t.selected + t.visible())
 	default:
 		return false
@@ -97,7 +112,7 @@ func (t *Table) handle(e input.Event) bool {
 	return true
 }
 
-func (t *Table) draw(c *canvas.Canvas, focused bool, _ float64) {
+func (t *Table) draw(c *canvas.Canvas, _ *Desk, focused bool) {
 	Panel(c, t.Rect, Accent)
 	cells := func(y float64, style canvas.Style, cell func(column int) Cell) {
 		x := t.Rect.X + 34

@@ -11,13 +11,16 @@ import (
 	"github.com/sortie/sortie/protocol/wire"
 )
 
-// TextField edits one line of text.
+// TextField edits one line of text. A gamepad's A, or a click on its icon, opens
+// the on-screen keyboard.
 type TextField struct {
 	Row
 	// Placeholder is shown while the field is empty.
 	Placeholder string
 	// Limit is the most characters that it takes.
 	Limit int
+	// Secret shows dots, and keeps the spaces around a password.
+	Secret bool
 
 	text      []rune
 	cursor    int
@@ -26,7 +29,12 @@ type TextField struct {
 }
 
 // Text returns what the field holds, without space around it.
-func (t *TextField) Text() string { return strings.TrimSpace(string(t.text)) }
+func (t *TextField) Text() string {
+	if t.Secret {
+		return string(t.text)
+	}
+	return strings.TrimSpace(string(t.text))
+}
 
 // SetText replaces what the field holds.
 func (t *TextField) SetText(text string) {
@@ -80,7 +88,11 @@ func (t *TextField) neighbour(by int) int {
 	return min(max(i, 0), len(t.text))
 }
 
-func (t *TextField) handle(e input.Event) bool {
+func (t *TextField) handle(d *Desk, e input.Event) bool {
+	if t.wantsKeyboard(e) {
+		d.openKeyboard(t, nil)
+		return true
+	}
 	switch e.Kind {
 	case input.Type:
 		t.composing = ""
@@ -104,7 +116,7 @@ func (t *TextField) press(e input.Event) bool {
 	case e.Control && (e.Letter == 'u' || e.Key == input.KeyBackspace):
 		t.remove(0, t.cursor)
 	case e.Key == input.KeyBackspace:
-		t.remove(t.neighbour(-1), t.cursor)
+		t.erase()
 	case e.Key == input.KeyDelete:
 		t.remove(t.cursor, t.neighbour(1))
 	case e.Key == input.KeyHome, e.Key == input.KeyLeft && t.selected:
@@ -121,28 +133,59 @@ func (t *TextField) press(e input.Event) bool {
 	return true
 }
 
-func (t *TextField) draw(c *canvas.Canvas, focused bool, now float64) {
+func (t *TextField) erase() { t.remove(t.neighbour(-1), t.cursor) }
+
+// icon returns the place of the small keyboard that opens the on-screen one.
+func (t *TextField) icon() canvas.Rect {
+	well := t.well()
+	return canvas.Rect{X: well.Right() - 48, Y: well.Y, W: 48, H: well.H}
+}
+
+func (t *TextField) wantsKeyboard(e input.Event) bool {
+	return e.Pressed(input.PadA) || e.Kind == input.Click && t.icon().Contains(e.X, e.Y)
+}
+
+func (t *TextField) draw(c *canvas.Canvas, d *Desk, focused bool) {
 	t.drawRow(c, focused)
-	inner := t.well().Inset(16, 2)
-	y := inner.MidY()
-	if len(t.text) == 0 && t.composing == "" {
-		c.Text(t.Placeholder, inner.X+3, y, Body.In(Faint))
+	inner, icon, color := t.well().Inset(16, 2), t.icon(), Faint
+	inner.W -= icon.W - 12
+	t.drawText(c, d, inner, focused)
+	if d.Device == input.Mouse && icon.Contains(d.pointer.X, d.pointer.Y) || d.Device == input.Gamepad && focused {
+		color = Accent
 	}
-	if !focused {
-		c.Text(c.Fit(string(t.text), inner.W, Body), inner.X, y, Body)
-		return
+	x, y := icon.MidX()-14, icon.MidY()-9
+	c.Panel(canvas.Rect{X: x, Y: y, W: 26, H: 18}, 0, Night, Night, color)
+	for key := range 8 {
+		c.Fill(canvas.Rect{X: x + 4 + 5*float64(key%4), Y: y + 4 + 4*float64(key/4), W: 3, H: 2}, color)
+	}
+	c.Fill(canvas.Rect{X: x + 7, Y: y + 12, W: 12, H: 2}, color)
+}
+
+func (t *TextField) drawText(c *canvas.Canvas, d *Desk, inner canvas.Rect, focused bool) {
+	y, style := inner.MidY(), Body.Sized(min(Body.Size, math.Round(inner.H*0.52)))
+	if len(t.text) == 0 && t.composing == "" {
+		c.Text(c.Fit(t.Placeholder, inner.W, style), inner.X+3, y, style.In(Faint))
 	}
 	before, after := string(t.text[:t.cursor]), string(t.text[t.cursor:])
-	lead, pending := c.Measure(before, Body), c.Measure(t.composing, Body)
-	x := inner.X - max(lead+pending+4-inner.W, 0) // scrolled, to keep the cursor in sight
+	if t.Secret {
+		before, after = strings.Repeat("•", t.cursor), strings.Repeat("•", len(t.text)-t.cursor)
+	}
+	if !focused {
+		c.Text(c.Fit(before+after, inner.W, style), inner.X, y, style)
+		return
+	}
+	text := before + t.composing + after
+	start, caret := c.Caret(text, len(before), style), c.Caret(text, len(before+t.composing), style)
+	x := inner.X - max(caret+4-inner.W, 0) // scrolled, to keep the cursor in sight
+	d.Caret = canvas.Rect{X: x + caret, Y: y - 12, W: 2, H: 25}
 	c.Within(inner.Inset(-3, 0), func() {
-		if t.selected && lead > 0 {
-			c.Fill(canvas.Rect{X: x - 2, Y: y - 13, W: lead + 4, H: 27}, Accent.Fade(0.3))
+		if t.selected && text != "" {
+			c.Fill(canvas.Rect{X: x - 2, Y: y - 13, W: c.Measure(text, style) + 4, H: 27}, Accent.Fade(0.3))
 		}
-		c.Text(before+t.composing+after, x, y, Body)
-		c.Fill(canvas.Rect{X: x + lead, Y: y + 12, W: pending, H: 1.5}, Accent)
-		if math.Mod(now, 1) < 0.6 {
-			c.Fill(canvas.Rect{X: x + lead + pending, Y: y - 12, W: 2, H: 25}, Accent)
+		c.Text(text, x, y, style)
+		c.Fill(canvas.Rect{X: x + min(start, caret), Y: y + 12, W: math.Abs(caret - start), H: 1.5}, Accent)
+		if math.Mod(d.Now, 1) < 0.6 {
+			c.Fill(d.Caret, Accent)
 		}
 	})
 }

@@ -1,5 +1,5 @@
 // Package ui holds the client's look, and the widgets that its screens are
-// made of. Every widget works with the keyboard or the mouse alone.
+// made of. Every widget works with keyboard, mouse or gamepad alone.
 package ui
 
 import (
@@ -41,6 +41,15 @@ func Panel(c *canvas.Canvas, r canvas.Rect, edge canvas.Color) {
 	c.Fill(canvas.Rect{X: r.X + 18, Y: r.Y, W: 72, H: 3}, edge)
 }
 
+// Modal dims the screen, hides its hints, and draws a solid panel over it.
+func Modal(c *canvas.Canvas, r canvas.Rect, edge canvas.Color) {
+	const hints = 56
+	c.Fill(canvas.Rect{W: canvas.Width, H: canvas.Height - hints}, canvas.Black.Fade(0.6))
+	c.Fill(canvas.Rect{Y: canvas.Height - hints, W: canvas.Width, H: hints}, Night.Shade(0.5))
+	c.Panel(r, 18, canvas.RGB(0x101a38), Night, edge.Fade(0.4))
+	c.Fill(canvas.Rect{X: r.X + 18, Y: r.Y, W: 72, H: 3}, edge)
+}
+
 // Heading draws a screen's title, with a line of detail under it.
 func Heading(c *canvas.Canvas, title, detail string) {
 	const width = canvas.Width - 2*Margin
@@ -62,27 +71,6 @@ func Paragraph(c *canvas.Canvas, text string, x, y, width float64, style canvas.
 
 // LineHeight returns the distance between lines of a style.
 func LineHeight(style canvas.Style) float64 { return style.Size * 1.4 }
-
-// Hint says what a key does.
-type Hint struct{ Key, Does string }
-
-// Hints draws a row of hints along the bottom of the screen.
-func Hints(c *canvas.Canvas, hints ...Hint) {
-	const y, gap = canvas.Height - 30, 30
-	key := Caption.In(Ink).Aligned(canvas.Center)
-	key.Tracking, key.Size = 0, 14
-	width := -float64(gap)
-	for _, hint := range hints {
-		width += c.Measure(hint.Key, key) + 28 + c.Measure(hint.Does, Small) + gap
-	}
-	x := (canvas.Width - width) / 2
-	for _, hint := range hints {
-		keycap := canvas.Rect{X: x, Y: y - 13, W: c.Measure(hint.Key, key) + 20, H: 26}
-		c.Panel(keycap, 4, canvas.RGB(0x26345c), canvas.RGB(0x141d3a), Faint)
-		c.Text(hint.Key, keycap.MidX(), y, key)
-		x = keycap.Right() + 8 + c.Text(hint.Does, keycap.Right()+8, y, Small) + gap
-	}
-}
 
 // Badge draws a word on a tinted tag, centred on x, y.
 func Badge(c *canvas.Canvas, text string, x, y float64, color canvas.Color) {

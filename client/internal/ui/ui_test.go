@@ -7,14 +7,20 @@ import (
 
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/internal/sound"
 )
 
 func press(key input.Key) input.Event { return input.Event{Kind: input.Press, Key: key} }
 func typed(text string) input.Event   { return input.Event{Kind: input.Type, Text: text} }
 
-func send(form *Form, events ...input.Event) {
+func newDesk() *Desk { return &Desk{Mixer: sound.NewMixer(), Layout: input.Key.String} }
+
+// send gives events to a form as a window does.
+func send(form *Form, events ...input.Event) { sendAt(newDesk(), form, events...) }
+
+func sendAt(d *Desk, form *Form, events ...input.Event) {
 	for _, e := range events {
-		form.Handle(e)
+		form.Handle(d, d.Filter(e))
 	}
 }
 

@@ -1,0 +1,89 @@
+package input
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+const (
+	// A stick or trigger counts as pressed past pressAt, until it is back under
+	// releaseAt. pressAt divides a stick's rim into eight equal directions.
+	pressAt, releaseAt = 0.38, 0.3
+	// A held direction repeats, as a keyboard's key does.
+	repeatDelay, repeatInterval = 400 * time.Millisecond, 90 * time.Millisecond
+)
+
+// Pads turns the buttons and axes of any number of gamepads into the events of
+// one. The zero value is ready for use.
+type Pads struct {
+	held      map[padKey]bool
+	events    []Event
+	repeating Key
+	repeatAt  time.Duration // 0 until Drain has seen the press
+}
+
+type padKey struct {
+	pad int
+	key Key
+}
+
+func (p *Pads) down(key Key) bool {
+	for held := range p.held {
+		if held.key == key {
+			return true
+		}
+	}
+	return false
+}
+
+// Button reports one pad's button.
+func (p *Pads) Button(pad int, key Key, down bool) {
+	if p.held == nil {
+		p.held = map[padKey]bool{}
+	}
+	before := p.down(key)
+	if delete(p.held, padKey{pad, key}); down {
+		p.held[padKey{pad, key}] = true
+	}
+	switch after := p.down(key); {
+	case after && !before:
+		p.events = append(p.events, Event{Kind: Press, Key: key})
+		if action := actions[key]; action >= Up && action <= Right {
+			p.repeating, p.repeatAt = key, 0
+		}
+	case before && !after:
+		p.events = append(p.events, Event{Kind: Release, Key: key})
+		if key == p.repeating {
+			p.repeating = 0
+		}
+	}
+}
+
+// Push reports how far, from 0 to 1, a stick or trigger is pushed the way that key names.
+func (p *Pads) Push(pad int, key Key, by float64) {
+	p.Button(pad, key, by > pressAt || by > releaseAt && p.held[padKey{pad, key}])
+}
+
+// Unplug releases all that a pad held.
+func (p *Pads) Unplug(pad int) {
+	for _, held := range slices.Collect(maps.Keys(p.held)) {
+		if held.pad == pad {
+			p.Button(pad, held.key, false)
+		}
+	}
+}
+
+// Drain appends the events since the last call.
+func (p *Pads) Drain(events []Event, now time.Duration) []Event {
+	events, p.events = append(events, p.events...), p.events[:0]
+	switch {
+	case p.repeating == 0:
+	case p.repeatAt == 0:
+		p.repeatAt = now + repeatDelay
+	case now >= p.repeatAt:
+		p.repeatAt = now + repeatInterval
+		events = append(events, Event{Kind: Press, Key: p.repeating, Repeat: true})
+	}
+	return events
+}
