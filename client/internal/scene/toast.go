@@ -29,7 +29,10 @@ func (s *Shell) toast(text string, color canvas.Color) {
 
 func (s *Shell) drawToasts(c *canvas.Canvas) {
 	s.toasts = slices.DeleteFunc(s.toasts, func(t toast) bool { return t.until <= s.now })
-	bottom := float64(canvas.Height - 62)
+	top, right := 14.0, float64(canvas.Width-14)
+	if s.meter.shown {
+		right -= 274
+	}
 	for _, t := range slices.Backward(s.toasts) {
 		opacity := min((t.until-s.now)*3, 1)
 		style := ui.Small.In(ui.Ink.Fade(opacity))
@@ -39,12 +42,12 @@ func (s *Shell) drawToasts(c *canvas.Canvas) {
 		for _, line := range lines {
 			box.W = max(box.W, c.Measure(line, style)+32)
 		}
-		box.X, box.Y = canvas.Width-14-box.W, bottom-box.H
+		box.X, box.Y = right-box.W, top
 		c.Fill(box, canvas.RGB(0x141f42).Fade(0.9*opacity))
 		c.Fill(canvas.Rect{X: box.X, Y: box.Y, W: 4, H: box.H}, t.color.Fade(opacity))
 		for i, line := range lines {
 			c.Text(line, box.X+18, box.Y+18+float64(i)*ui.LineHeight(style), style)
 		}
-		bottom = box.Y - 6
+		top = box.Bottom() + 6
 	}
 }

@@ -228,6 +228,8 @@ func (w *waiting) drawPlayer(c *canvas.Canvas, row canvas.Rect, who player.SeatS
 		word, color = "PLAYING", ui.Accent
 	case who.Ready:
 		word, color = "READY", ui.Good
+	case who.Owner:
+		word, color = "HOSTING", ui.Accent
 	}
 	if wide {
 		ui.Badge(c, word, right-70, row.MidY(), color)
