@@ -91,7 +91,7 @@ func (d *drone) ride(s *state) {
 	d.Pose.At = s.Plan.clearOfWalls(at.Add(fixed.Vec{X: offside}.Rotate(-ball.Heading)), CreatureRadius)
 }
 
-// roam glides on through the maze, and never turns back.
+// roam glides on through the maze, and turns back only from a dead end.
 func (d *drone) roam(s *state) {
 	if cellAt(d.Pose.At) == d.Goal {
 		turns := [...]Side{0, 1, 3, 2}

@@ -26,14 +26,17 @@ const (
 )
 
 var (
-	sizes      = map[string]int32{"small": 6, "medium": 9, "large": 12, "huge": MaxSize}
+	sizes      = map[string]int32{"small": 7, "medium": 9, "large": 12, "huge": MaxSize}
 	skillNames = []string{"easy", "normal", "hard"}
 )
 
 // Game is the maze.
 type Game struct{}
 
-var _ game.Game = Game{}
+var (
+	_ game.Game     = Game{}
+	_ game.Revealer = (*match)(nil)
+)
 
 // Info describes the maze.
 func (Game) Info() game.Info {

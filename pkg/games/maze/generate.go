@@ -1,17 +1,19 @@
 package maze
 
-// newPlan makes a maze in which every cell can be reached, and none is a dead
-// end, so that there are loops and nobody can wait with a wall at their back.
+// newPlan makes a maze in which every cell can be reached. It then opens most dead
+// ends into loops, and makes a few more loops anywhere.
 func newPlan(size int32, chance dice) Plan {
 	p := Plan{Size: size}
-	p.tunnel(p.anyCell(chance), North, chance)
+	p.tunnel(p.anyCell(chance), chance)
 	for c := range p.cells {
 		if p.exits(c) == 1 {
-			p.breakThrough(c, chance)
+			p.makeLoop(c)
 		}
 	}
-	for range size * size / 14 {
-		p.breakThrough(p.anyCell(chance), chance)
+	for loops, tries := size*size/18, 100; loops > 0 && tries > 0; tries-- {
+		if p.makeLoop(p.anyCell(chance)) {
+			loops--
+		}
 	}
 	return p
 }
@@ -34,31 +36,32 @@ func (p *Plan) dig(c cell, side Side) {
 	p.Doors[row] |= bit
 }
 
-// tunnel digs on into every cell that has no exit yet. It favours going straight,
-// for corridors long enough to shoot down.
-func (p *Plan) tunnel(from cell, heading Side, chance dice) {
-	if chance.below(4) != 0 {
-		heading = Side(chance.below(int(sides)))
-	}
-	turn := 1 + 2*Side(chance.below(2))
+// tunnel digs on into every cell that has no exit yet.
+func (p *Plan) tunnel(from cell, chance dice) {
+	heading, turn := Side(chance.below(int(sides))), 1+2*Side(chance.below(2))
 	for range sides {
 		if to := from.next(heading); p.holds(to) && p.exits(to) == 0 {
 			p.dig(from, heading)
-			p.tunnel(to, heading, chance)
+			p.tunnel(to, chance)
 		}
 		heading = heading.turned(turn)
 	}
 }
 
-// breakThrough removes one of a cell's inner walls, if it has any.
-func (p *Plan) breakThrough(c cell, chance dice) {
-	first := Side(chance.below(int(sides)))
-	for turn := range sides {
-		if side := first.turned(turn); p.holds(c.next(side)) && !p.open(c, side) {
-			p.dig(c, side)
-			return
+// makeLoop removes the wall of a cell that saves the longest walk, unless even that
+// would only make a hall.
+func (p *Plan) makeLoop(c cell) bool {
+	const shortestDetour = 5
+	walk, best, longest := p.distancesTo(c), North, 0
+	for side := range sides {
+		if to := c.next(side); p.holds(to) && walk.of(to) > longest {
+			best, longest = side, walk.of(to)
 		}
 	}
+	if longest >= shortestDetour {
+		p.dig(c, best)
+	}
+	return longest >= shortestDetour
 }
 
 // startingPoses scatters creatures a good walk apart and, where there is room, out

@@ -16,6 +16,9 @@ const (
 
 	eyeHeight = fixed.One / 2
 	nearPlane = fixed.One / 64
+	// sliver is the least width, under a pixel's, that makes a sphere seen. Two corners
+	// in line with the eye leave a slit that nobody could look through.
+	sliver = 3
 )
 
 // Kind is what a [Shape] is.
@@ -159,9 +162,15 @@ func clipped(end, other fixed.Vec) fixed.Vec {
 // direction, which the next wall shares, so that the two meet exactly.
 func (p *projector) column(direction, end fixed.Vec) int32 {
 	if end.Y > nearPlane {
-		end = direction.Rotate(p.eye.Heading)
+		return p.across(direction)
 	}
-	return divide(end.X, max(end.Y, 1))
+	return divide(end.X, end.Y)
+}
+
+// across returns x/z for a direction that is in the picture.
+func (p *projector) across(direction fixed.Vec) int32 {
+	seen := direction.Rotate(p.eye.Heading)
+	return divide(seen.X, max(seen.Y, 1))
 }
 
 // projectSphere also notes what the sphere overlaps. A ball is clear, and hides nothing.
@@ -173,7 +182,7 @@ func (p *projector) projectSphere(index int) item {
 		case !overlaps:
 		case s.before(wall, shared.left):
 			p.covers = append(p.covers, cover{near: first + index, far: w})
-			seen = seen || !p.screened(s, shared)
+			seen = seen || p.across(shared.right)-p.across(shared.left) >= sliver && !p.screened(s, shared)
 		default:
 			p.covers = append(p.covers, cover{near: w, far: first + index})
 		}

@@ -22,8 +22,8 @@ func TestMazesAreConnectedAndHaveLoops(t *testing.T) {
 		p := &tb.Plan
 		walk, doors := p.distancesTo(cell{}), 0
 		for c := range p.cells {
-			if doors += p.exits(c); walk.of(c) == unreachable || p.exits(c) < 2 {
-				t.Fatalf("seed %d: %v is cut off, or a dead end", seed, c)
+			if doors += p.exits(c); walk.of(c) == unreachable {
+				t.Fatalf("seed %d: %v is cut off", seed, c)
 			}
 		}
 		if loops := doors/2 - int(p.Size*p.Size) + 1; loops < 2 || loops > int(p.Size*p.Size)/3 {

@@ -50,17 +50,21 @@ func (s *state) Validate() error {
 		if c.Status < Unseated || c.Status > Left || seatOrNobody(c.By) == nobody {
 			return fmt.Errorf("seat %d has an unknown status, or was hit by no seat", seat)
 		}
-		if !s.Plan.holdsAll(c.Pose.At, c.Ball.At, c.Burst.Ball.At, c.Fatal.At) {
-			return fmt.Errorf("seat %d or its ball is outside the maze", seat)
+		if !s.Plan.holdsAll(c.Pose.At, c.Ball.At, c.Burst.Ball.At, c.Fatal.At) || c.Status.Alive() && !s.Plan.hasRoom(c.Pose.At) {
+			return fmt.Errorf("seat %d or its ball is outside the maze, or in a wall", seat)
 		}
 	}
 	return nil
 }
 
 func (d *drone) sound(s *state) bool {
-	return s.Plan.holdsAll(d.Pose.At, d.Replay.Ball.At) && s.Plan.holds(d.Goal) && d.Via >= North && d.Via < sides &&
+	return s.Plan.holdsAll(d.Pose.At, d.Replay.Ball.At) && s.Plan.hasRoom(d.Pose.At) && s.Plan.holds(d.Goal) &&
+		d.Via >= North && d.Via < sides &&
 		d.Replay.Step <= s.Now+longestRide && seatOrNobody(d.Shooter) != nobody && d.Victim >= nobody && d.Victim < Seats
 }
+
+// hasRoom reports whether a place is more than a step's walk from every wall.
+func (p *Plan) hasRoom(place fixed.Vec) bool { return p.clearOfWalls(place, CreatureRadius/2) == place }
 
 func (p *Plan) holdsAll(places ...fixed.Vec) bool {
 	for _, place := range places {

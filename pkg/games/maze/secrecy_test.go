@@ -49,7 +49,9 @@ func TestWhatIsBehindAWallLeavesNoTraceInTheView(t *testing.T) {
 			}
 		}
 		if !before.Equal(tb.look(0)) {
-			t.Fatalf("%s: the view changed when what was hidden moved", name)
+			var was Scene
+			was.Read(&before)
+			t.Fatalf("%s: when what was hidden moved, the picture changed from\n%v to\n%v", name, was.Picture, tb.scene(0).Picture)
 		}
 	})
 	if t.Logf("%d creatures were hidden, and %d in sight", hidden, seen); hidden < 1000 || seen < 200 {
