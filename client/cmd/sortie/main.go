@@ -3,7 +3,8 @@ package main
 
 import (
 	"github.com/sortie/sortie/client/app"
+	"github.com/sortie/sortie/client/internal/view/maze"
 	"github.com/sortie/sortie/client/internal/view/shooter"
 )
 
-func main() { app.Main(shooter.Game()) }
+func main() { app.Main(shooter.Game(), maze.Game()) }
