@@ -11,7 +11,7 @@ func TestMazeSurvivesItsRoomProcess(t *testing.T) {
 	t.Parallel()
 	const players = 4
 	hub := rig.StartHub(t, rig.HubOptions{})
-	bots := hub.Bots(append(rig.WholeMatch(), "--game", "maze", "--players", "4", "--option", "time=10", "--option", "size=huge",
+	bots := hub.Bots(append(rig.WholeMatch(), "--game", "maze", "--players", "4", "--option", "time=20", "--option", "size=huge",
 		"--rtt", "100ms", "--jitter", "10ms", "--loss", "0.05")...)
 	room := hub.WaitPlaying(1)[0]
 	bots.WaitPlay(players, 3*oneSecond) // the countdown
