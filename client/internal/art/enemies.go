@@ -32,18 +32,15 @@ var Weaver = animate(8, 32, 28, func(p *canvas.Pen, turn float64) {
 	lamp(p, -6, 0, 1.7, ember, 1)
 })
 
-// Dart is a blade with an engine. Its loop is one turn of its heading,
-// clockwise from the left.
-var Dart = animate(32, 42, 42, func(p *canvas.Pen, turn float64) {
-	exhaust := jet(9, 0, 9, 2).Turned(turn)
-	p.Halo(exhaust, 2, ember.Light())
-	p.Fill(exhaust, canvas.Radial(0, 0, 19, canvas.White.Light().Fade(1.6), ember.Light()))
+// Dart is a blade with an engine.
+var Dart = animate(4, 44, 20, func(p *canvas.Pen, turn float64) {
+	flame(p, jet(9, 0, 9+1.5*math.Sin(turn), 2), 9, 19, ember)
 	for _, side := range sides {
-		p.Plate(canvas.Polygon(-4, 1, 9, 7.4, 13, 7.4, 7, 1).Scaled(1, side).Turned(turn), 0.9, canvas.Solid(steel))
+		p.Plate(canvas.Polygon(-4, 1, 9, 7.4, 13, 7.4, 7, 1).Scaled(1, side), 0.9, canvas.Solid(steel))
 	}
-	p.Plate(canvas.Symmetric(-13.5, 0, 3, 3.8, 10, 2).Turned(turn), 1.8, canvas.Solid(canvas.RGB(0xf08a24)))
-	p.Fill(canvas.Symmetric(-6, 0, 2, 1.9, 6, 0).Turned(turn), canvas.Solid(soot))
-	neon(p, canvas.Symmetric(-3, 0, 1.6, 0.9, 3.6, 0).Turned(turn), blood)
+	p.Plate(canvas.Symmetric(-13.5, 0, 3, 3.8, 10, 2), 1.8, canvas.Solid(canvas.RGB(0xf08a24)))
+	p.Fill(canvas.Symmetric(-6, 0, 2, 1.9, 6, 0), canvas.Solid(soot))
+	neon(p, canvas.Symmetric(-3, 0, 1.6, 0.9, 3.6, 0), blood)
 })
 
 // Gunship is an armoured hull with three barrels.
@@ -94,20 +91,6 @@ var Mine = animate(8, 32, 32, func(p *canvas.Pen, turn float64) {
 	lamp(p, 0, 0, 2.6, rose, 1+0.5*math.Sin(turn))
 })
 
-// Rock is a tumbling boulder.
-var Rock = animate(32, 32, 32, func(p *canvas.Pen, turn float64) {
-	stone := canvas.RGB(0xc0a68a)
-	outline := canvas.Polygon(13, -2, 11.5, 7, 6, 11.5, 1, 13.5, -7, 11.5, -12.5, 4, -11, -2, -9, -9, -1, -12.5, 7, -10)
-	sin, cos := math.Sincos(turn)
-	p.Plate(outline.Turned(turn), 3.5, func(x, y float64) canvas.Color {
-		return stone.Shade(0.75 + 0.4*clouds((x*cos+y*sin)/4+9, (y*cos-x*sin)/4+9, 64, 3))
-	})
-	for _, crater := range [][3]float64{{4, -4, 3}, {-5, 3, 2.4}, {3, 6, 1.5}, {-4, -6, 1.3}} {
-		x, y, r := crater[0]*cos-crater[1]*sin, crater[0]*sin+crater[1]*cos, crater[2]
-		p.Fill(canvas.Ellipse(x, y, r, r), canvas.Vertical(y-r, stone.Shade(0.25), y+r*1.3, stone.Shade(0.95)))
-	}
-})
-
 // Carrier is a freighter with a shining cargo.
 var Carrier = animate(6, 48, 32, func(p *canvas.Pen, turn float64) {
 	cargo := canvas.RGB(0x58ffd0)
@@ -119,4 +102,68 @@ var Carrier = animate(6, 48, 32, func(p *canvas.Pen, turn float64) {
 	}
 	lamp(p, 1, 0, 4.6, cargo, 0.9+0.4*math.Sin(turn))
 	neon(p, box(-14.4, -1.6, -13, 1.6), ember)
+})
+
+// Turret is a dome on a footing. Its Barrel goes beneath it, and points left.
+var (
+	Turret = animate(4, 30, 26, func(p *canvas.Pen, turn float64) {
+		p.Plate(canvas.Ellipse(0, 1.5, 9, 9.5), 4, metal(crimson.Shade(1.2), 12))
+		p.Plate(canvas.Polygon(-13, 11, -10.5, 4, 10.5, 4, 13, 11), 1.2, metal(steel, 18))
+		p.Fill(box(-8, 6.4, 8, 9), hazard(5))
+		lamp(p, 0, -1.6, 2.4, ember, 1+0.4*math.Sin(turn))
+	})
+	Barrel = still(36, 12, func(p *canvas.Pen) {
+		p.Plate(box(-15, -1.7, 0, 1.7), 1.2, canvas.Solid(steel.Shade(1.2)))
+		p.Plate(box(-16.5, -2.7, -12.5, 2.7), 0.9, canvas.Solid(gunmetal.Shade(1.5)))
+	})
+)
+
+// Emitter is a coil between two horns, which point up.
+var Emitter = animate(6, 32, 30, func(p *canvas.Pen, turn float64) {
+	p.Plate(box(-4, -6, 4, 6), 2, canvas.Solid(gunmetal))
+	for i := range 3 {
+		neon(p, box(-4, -3.4, 4, -2.4).Moved(0, 2.6*float64(i)), rose.Shade(0.7+0.3*math.Sin(turn+2*float64(i))))
+	}
+	for _, side := range sides {
+		p.Plate(canvas.Polygon(4.5, -11, 9, -6, 11, 5, 5, 5, 6, -4).Scaled(side, 1), 1.1, metal(steel.Shade(1.2), 14))
+	}
+	p.Plate(canvas.Polygon(-13, 11, -11, 4.4, 11, 4.4, 13, 11), 1.2, metal(canvas.RGB(0x8a5cc0), 18))
+	p.Fill(box(-8, 6.6, 8, 9), hazard(5))
+	lamp(p, 0, -7, 2, rose, 1.2+0.4*math.Sin(turn))
+})
+
+// Sniper is a long rail gun with wings.
+var Sniper = animate(6, 62, 30, func(p *canvas.Pen, turn float64) {
+	armour := canvas.RGB(0x8a5cc0)
+	flame(p, jet(18, 0, 9+1.5*math.Sin(2*turn), 2.6), 18, 28, ember)
+	neon(p, box(-19, -0.6, 0, 0.6), rose.Shade(0.8+0.2*math.Sin(turn)))
+	for _, side := range sides {
+		p.Plate(canvas.Polygon(-22, 1.6, -16, 4.4, 4, 5, 4, 1.6).Scaled(1, side), 0.9, canvas.Solid(steel.Shade(1.15)))
+		for i := range 3 {
+			p.Fill(box(-13, 1.6, -11.6, 4.6).Moved(4*float64(i), 0).Scaled(1, side), canvas.Solid(soot.Mix(rose, math.Sin(turn+2*float64(i)))))
+		}
+		p.Plate(canvas.Polygon(-9, 9.5, 12, 11.5, 21, 11.5, 14, 3, 3, 3, 1, 7).Scaled(1, side), 1.3, metal(armour, 20))
+		p.Fill(canvas.Polygon(5, 8.2, 14, 9, 13, 7.6, 5.6, 7).Scaled(1, side), canvas.Solid(pearl.Fade(0.8)))
+	}
+	p.Plate(canvas.Symmetric(-3, 2.4, 2, 5.4, 14, 5, 19, 2.6), 2, metal(gunmetal.Shade(1.4), 7))
+	lamp(p, 6, 0, 2.7, rose, 1)
+})
+
+// Press is a forging hammer.
+var Press = animate(2, 46, 86, func(p *canvas.Pen, turn float64) {
+	p.Plate(box(-17, -32, 17, 32), 3, canvas.Horizontal(-17, steel, 17, gunmetal))
+	for _, side := range sides {
+		p.Plate(box(9, -28, 14, 28).Scaled(side, 1), 2.4, canvas.Solid(pearl.Shade(0.85)))
+		for i := range 4 {
+			p.Fill(box(-6, 13, 6, 14.6).Moved(0, 3*float64(i)).Scaled(1, side), canvas.Solid(soot))
+		}
+		for i := range 5 {
+			p.Plate(canvas.Polygon(-19.5, 36, -12.5, 36, -14, 40.5, -18, 40.5).Moved(8*float64(i), 0).Scaled(1, side), 0.8, canvas.Solid(pearl.Shade(0.8)))
+		}
+		p.Plate(box(-20, 26, 20, 37).Scaled(1, side), 1.2, hazard(10))
+	}
+	p.Plate(canvas.Symmetric(-20, 6, -16, 10, 16, 10, 20, 6), 1.5, metal(crimson, 14))
+	rivet(p, -14, 0, 1.5)
+	rivet(p, 14, 0, 1.5)
+	lamp(p, 0, 0, 4, ember, 1+0.4*math.Cos(turn))
 })

@@ -13,8 +13,9 @@ type Ship struct {
 	Banks [5]*canvas.Sprite
 	// Exhaust goes behind the hull, and Shield over it, with the same centre.
 	Exhaust, Shield Animation
-	// Bolt is the ship's shot.
-	Bolt *canvas.Sprite
+	// Pod is its companion.
+	Pod Animation
+	Arms
 	// Icon is a small picture for counting lives, and Portrait a large one.
 	Icon, Portrait *canvas.Sprite
 }
@@ -38,7 +39,7 @@ type hull func(p *canvas.Pen, trim canvas.Color, wing func(side float64, part ca
 
 func newShip(color canvas.Color, paint hull, engines ...float64) *Ship {
 	drawn := func(zoom, bank float64) *canvas.Sprite {
-		return canvas.NewSprite(38*zoom, 26*zoom, func(p *canvas.Pen) {
+		return sprite(38*zoom, 26*zoom, func(p *canvas.Pen) {
 			p.Zoomed(zoom, func(p *canvas.Pen) {
 				paint(p, color, func(side float64, part canvas.Path) canvas.Path {
 					return part.Scaled(1, side*(1-0.16*math.Abs(bank)-0.14*bank*side))
@@ -46,7 +47,7 @@ func newShip(color canvas.Color, paint hull, engines ...float64) *Ship {
 			})
 		})
 	}
-	s := &Ship{Color: color, Icon: drawn(0.8, 0), Portrait: drawn(4, 0)}
+	s := &Ship{Color: color, Icon: drawn(0.66, 0), Portrait: drawn(4, 0), Pod: pod(color), Arms: newArms(color)}
 	for i := range s.Banks {
 		s.Banks[i] = drawn(Zoom, float64(i-2)/2)
 	}
@@ -64,12 +65,22 @@ func newShip(color canvas.Color, paint hull, engines ...float64) *Ship {
 			return light.Fade(rim * (0.5 + 0.25*math.Sin(3*math.Atan2(y, x)+turn)))
 		})
 	})
-	s.Bolt = animate(1, 28, 10, func(p *canvas.Pen, _ float64) {
-		shape := canvas.Symmetric(9, 0, 5, 2.2, -13, 0.2).Rounded()
-		p.Halo(shape, 2, color.Light())
-		p.Fill(shape, canvas.Horizontal(-10, color.Fade(0.3), 4, color.Mix(canvas.White, 0.85)))
-	})[0]
 	return s
+}
+
+// pod is a gyroscope: three vanes that circle a lamp.
+func pod(color canvas.Color) Animation {
+	return animate(10, 28, 28, func(p *canvas.Pen, turn float64) {
+		p.Glow(0, 0, 14, color.Light().Fade(0.6))
+		p.Fill(disc(0, 0, 6), canvas.Solid(color.Shade(0.25)))
+		for i := range 3 {
+			angle := turn/3 + around(i, 3)
+			p.Plate(canvas.Polygon(6.5, -3.5, 11, 2, 7, 2).Turned(angle), 0.5, canvas.Solid(color))
+			p.Plate(canvas.Arc(5.2, 8, -0.8, 0.8).Turned(angle), 0.9, metal(pearl, 10))
+		}
+		p.Fill(canvas.Symmetric(4.2, 0, 0, 4.2, -4.2, 0), sphere(0, 0, 4.5, color))
+		p.Glow(0, 0, 7, color.Light().Fade(0.4+0.15*math.Sin(turn)))
+	})
 }
 
 func canopy(p *canvas.Pen, x, length, half float64) {

@@ -6,48 +6,85 @@ import (
 	"github.com/sortie/sortie/client/internal/canvas"
 )
 
-// What enemies fire.
-var (
-	Pellet = shot(3.4, rose, 0)
-	Orb    = shot(5.4, blood, 0)
-	Bomb   = shot(3.8, canvas.RGB(0xff5a14), 6)
-)
-
 // Danger is the colour that announces a threat.
 var Danger = blood.Mix(rose, 0.4)
 
-func shot(radius float64, color canvas.Color, spikes int) Animation {
-	return animate(6, 4*radius, 4*radius, func(p *canvas.Pen, turn float64) {
-		p.Glow(0, 0, 2.3*radius, color.Light().Fade(0.8+0.2*math.Sin(turn)))
-		p.Fill(canvas.Ellipse(0, 0, radius+0.7, radius+0.7), canvas.Solid(canvas.Black.Fade(0.75)))
-		for i := range spikes {
-			p.Fill(canvas.Symmetric(radius+2.6, 0, radius-1, 1.5).Turned((turn+2*math.Pi*float64(i))/float64(spikes)), canvas.Solid(color))
+var rim = canvas.Solid(canvas.RGB(0x0a0008))
+
+// What enemies fire. A Needle points left. An Orb, which no pod stops, is the only
+// one that is hollow.
+var (
+	Pellet = shot(3.6, rose, 0)
+	Bomb   = shot(4, canvas.RGB(0xff4a14), 6)
+	Needle = animate(2, 28, 16, func(p *canvas.Pen, turn float64) {
+		shape := canvas.Symmetric(-8.5, 0, -2, 2.8, 8.5, 0)
+		p.Halo(shape.Scaled(1.2, 1.6), 2, rose.Light().Fade(0.9+0.1*math.Cos(turn)))
+		p.Fill(shape.Scaled(1.3, 1.45), rim)
+		p.Fill(shape, canvas.Solid(rose))
+		p.Fill(shape.Scaled(0.7, 0.55), canvas.Solid(canvas.White))
+	})
+	Orb = animate(8, 26, 26, func(p *canvas.Pen, turn float64) {
+		violet := canvas.RGB(0xe23cff)
+		p.Glow(0, 0, 13, violet.Light())
+		p.Fill(disc(0, 0, 7.6), rim)
+		for i := range 4 {
+			p.Fill(canvas.Symmetric(9.6, 0, 5.6, 2).Turned(turn/4+around(i, 4)), canvas.Solid(violet.Mix(canvas.White, 0.5)))
 		}
-		p.Fill(canvas.Ellipse(0, 0, radius, radius), canvas.Radial(0, 0, radius, color.Mix(canvas.White, 0.7), color))
-		core := radius * (0.52 + 0.07*math.Sin(turn))
-		p.Fill(canvas.Ellipse(0, 0, core, core), canvas.Solid(canvas.White))
+		p.Fill(disc(0, 0, 6.4), canvas.Solid(violet))
+		p.Fill(disc(0, 0, 5.3), canvas.Solid(canvas.White))
+		p.Fill(disc(0, 0, 3.7), canvas.Radial(0, 0, 3.7, canvas.Black, violet.Shade(0.35)))
+	})
+)
+
+func shot(radius float64, color canvas.Color, spikes int) Animation {
+	return animate(6, 4.4*radius, 4.4*radius, func(p *canvas.Pen, turn float64) {
+		p.Glow(0, 0, 2.4*radius, color.Light().Fade(1+0.25*math.Sin(turn)))
+		p.Fill(disc(0, 0, radius+1.1), rim)
+		for i := range spikes {
+			p.Fill(canvas.Symmetric(radius+3, 0, radius-1, 1.6).Turned(turn/float64(spikes)+around(i, spikes)), canvas.Solid(color.Mix(amber, 0.4)))
+		}
+		p.Fill(disc(0, 0, radius), canvas.Radial(0, 0, radius, color.Mix(canvas.White, 0.7), color))
+		p.Fill(disc(0, 0, radius*(0.58+0.07*math.Sin(turn))), canvas.Solid(canvas.White))
 	})
 }
 
-// The pick-ups.
-var (
-	Power = pickup(canvas.RGB(0xffd84a),
-		canvas.Symmetric(0.6, 0, -2.4, 3.8, -4.6, 3.8, -1.6, 0), canvas.Symmetric(5, 0, 2, 3.8, -0.2, 3.8, 2.8, 0))
-	Shield = pickup(canvas.RGB(0x4ab8ff), canvas.Polygon(0, -4.6, 3.8, -3.2, 3.4, 1.6, 0, 5, -3.4, 1.6, -3.8, -3.2))
-	Life   = pickup(canvas.RGB(0x58ff9a), box(-1.3, -4.4, 1.3, 4.4), box(-4.4, -1.3, 4.4, 1.3))
-)
+// Arrow points left, the way that a danger will fly in.
+var Arrow = still(26, 26, func(p *canvas.Pen) {
+	p.Glow(0, 0, 13, Danger.Light().Fade(0.7))
+	for i := range 2 {
+		chevron := canvas.Symmetric(-8, 0, -1, 8, 3, 8, -3.5, 0).Moved(6.5*float64(i), 0)
+		p.Halo(chevron, 1, canvas.Black)
+		p.Fill(chevron, canvas.Solid(Danger.Mix(canvas.White, 0.75-0.6*float64(i))))
+	}
+})
 
-func pickup(color canvas.Color, symbol ...canvas.Path) Animation {
-	hexagon := canvas.Symmetric(8.4, 0, 4.2, 7.3, -4.2, 7.3, -8.4, 0)
-	return animate(12, 32, 32, func(p *canvas.Pen, turn float64) {
-		p.Glow(0, 0, 16, color.Light().Fade(0.6+0.2*math.Sin(turn)))
-		for i := range 3 {
-			p.Fill(canvas.Arc(10.4, 11.2, 0, 1.2).Turned((turn+2*math.Pi*float64(i))/3), canvas.Solid(color.Light()))
+// Laser draws a sheet of light that fills r, and runs along its longer side. time
+// is in steps.
+func Laser(c *canvas.Canvas, r canvas.Rect, time float64) {
+	level, width := r.W > r.H, min(r.W, r.H)
+	for _, band := range [...]struct {
+		share float64
+		color canvas.Color
+	}{
+		{1.5, rose.Light().Fade(0.1)},
+		{1.2, rose.Light().Fade(0.2)},
+		{0.92, canvas.Black.Fade(0.75)},
+		{0.8, Danger},
+		{0.62, rose.Mix(canvas.White, 0.4)},
+		{0.38 + 0.05*math.Sin(time*0.5), canvas.White},
+	} {
+		if margin := width * (1 - band.share) / 2; level {
+			c.Fill(r.Inset(0, margin), band.color)
+		} else {
+			c.Fill(r.Inset(margin, 0), band.color)
 		}
-		p.Plate(hexagon, 1.2, canvas.Solid(color))
-		p.Fill(hexagon.Scaled(0.8, 0.8), canvas.Vertical(-6, color.Shade(0.12), 6, color.Shade(0.35)))
-		for _, part := range symbol {
-			p.Fill(part, canvas.Solid(color.Mix(canvas.White, 0.75)))
+	}
+	const pitch = 128
+	for along := math.Mod(time*14, pitch); along < max(r.W, r.H); along += pitch {
+		x, y := r.MidX(), r.Bottom()-along
+		if level {
+			x, y = r.Right()-along, r.MidY()
 		}
-	})
+		c.Glow(x, y, width*0.8, canvas.White.Light().Fade(0.6))
+	}
 }

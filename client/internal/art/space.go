@@ -7,7 +7,7 @@ import (
 	"github.com/sortie/sortie/client/internal/canvas"
 )
 
-// Space draws the sky, moved on by distance: a nebula, a planet, and stars at
+// Space draws the menus' sky, moved on by distance: a nebula, a planet, and stars at
 // many depths. The nearest things move by about that distance.
 func Space(c *canvas.Canvas, distance float64) {
 	c.Scroll(nebula, distance*0.05)
@@ -57,31 +57,15 @@ func drawStars(c *canvas.Canvas, layer []star, distance float64) {
 	}
 }
 
-// The nebula is worked out on a coarse grid, since it is soft and large.
 const (
 	nebulaWidth = 1600
-	nebulaCell  = 4
 	// nebulaPeriod is the number of the noise's cells in the nebula's width.
 	nebulaPeriod = 5
 )
 
 var nebula = canvas.NewSprite(nebulaWidth, canvas.Height, func(p *canvas.Pen) {
-	const columns, rows = nebulaWidth/nebulaCell + 3, canvas.Height/nebulaCell + 3
-	grid := make([]canvas.Color, columns*rows)
-	for i := range grid {
-		const k = float64(nebulaCell*nebulaPeriod) / nebulaWidth
-		grid[i] = gas(float64(i%columns)*k, float64(i/columns)*k)
-	}
-	p.Wash(func(x, y float64) canvas.Color {
-		u, v := max((x+nebulaWidth/2)/nebulaCell, 0), max((y+canvas.Height/2)/nebulaCell, 0)
-		i := min(int(v), rows-2)*columns + min(int(u), columns-2)
-		u, v = u-math.Floor(u), v-math.Floor(v)
-		color := grid[i].Mix(grid[i+1], u).Mix(grid[i+columns].Mix(grid[i+columns+1], u), v)
-		grain := hash(int(x*3), int(y*3)) // hides the steps of a dark gradient
-		color = color.Plus(canvas.White.Fade(grain * 0.008))
-		color.A = 1
-		return color
-	})
+	const k = float64(nebulaPeriod) / nebulaWidth
+	p.Wash(mist(nebulaWidth, func(x, y float64) canvas.Color { return gas(x*k, y*k) }))
 })
 
 func gas(x, y float64) canvas.Color {
@@ -116,25 +100,3 @@ var planet = canvas.NewSprite(580, 300, func(p *canvas.Pen) {
 		return color
 	})
 })
-
-// clouds is fractal noise from 0 to 1, which repeats along x after period.
-func clouds(x, y float64, period, octaves int) float64 {
-	sum, total, weight := 0.0, 0.0, 1.0
-	for range octaves {
-		cx, cy := math.Floor(x), math.Floor(y)
-		u, v := x-cx, y-cy
-		u, v = u*u*(3-2*u), v*v*(3-2*v)
-		x0, y0 := (int(cx)%period+period)%period, int(cy)
-		x1 := (x0 + 1) % period
-		sum += weight * ((hash(x0, y0)*(1-u)+hash(x1, y0)*u)*(1-v) + (hash(x0, y0+1)*(1-u)+hash(x1, y0+1)*u)*v)
-		x, y, period, total, weight = 2*x+0.37, 2*y+0.61, 2*period, total+weight, weight*0.55
-	}
-	return sum / total
-}
-
-func hash(x, y int) float64 {
-	h := uint32(x)*0x9e3779b1 + uint32(y)*0x85ebca77 + 0x51
-	h = (h ^ h>>15) * 0x2c1b3c6d
-	h = (h ^ h>>12) * 0x297a2d39
-	return float64(h^h>>15) / (1 << 32)
-}

@@ -2,140 +2,179 @@ package shooter
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/sortie/sortie/client/internal/art"
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )
 
-const (
-	bannerSeconds = 2.4
-	// maxLifeIcons is the most lives shown as ships. More are shown as a number.
-	maxLifeIcons = 3
+// hud is what the scoreboard and the announcements remember.
+type hud struct {
+	// bossTrail follows the boss's share of health, to show what was just lost.
+	bossTrail float64
+	// caption is the last that the stage gave, which fades in and out.
+	caption        string
+	captionOpacity float64
+	// ending is the number of seconds since the outcome was known.
+	ending float64
+}
+
+var (
+	figures = canvas.Style{Face: canvas.Display, Size: 21, Color: ui.Ink, Tracking: 0.5, Shadow: true}
+	legend  = canvas.Style{Face: canvas.Bold, Size: 12, Color: ui.Ink, Tracking: 1.2, Shadow: true}
+	unlit   = ui.Faint.Fade(0.45)
 )
 
-var figures = canvas.Style{Face: canvas.Display, Size: 23, Color: ui.Ink, Tracking: 0.5, Shadow: true}
+// maxLifeIcons is the most lives shown as ships. More are shown as a number.
+const maxLifeIcons = 3
 
-// banner is an announcement across the field.
-type banner struct {
-	title, detail string
-	color         canvas.Color
-	since         float64
+var weaponIcons = [...]*art.Pickup{
+	rules.WeaponCannon: art.Cannon, rules.WeaponSpread: art.Spread, rules.WeaponLaser: art.Lance, rules.WeaponWave: art.Wave,
 }
 
-func (m *match) drawHUD(c *canvas.Canvas, scene *rules.Scene, frame *view.Frame) {
-	card := canvas.Rect{X: 14, Y: 10, W: 252, H: 58}
-	for seat, ship := range scene.Ships {
+func (m *match) drawHUD(c *canvas.Canvas) {
+	card := canvas.Rect{X: 10, Y: 6, W: 268, H: 56}
+	for seat, ship := range m.scene.Ships {
 		if ship.Presence != game.Vacant {
-			drawCard(c, card, scene, frame, seat)
-			card.X += card.W + 10
+			m.drawCard(c, card, seat)
+			card.X += card.W + 8
 		}
 	}
-	drawProgress(c, scene)
-	if scene.Boss.MaxHealth > 0 {
-		m.drawBossBar(c, scene)
-	}
-	if age := m.now - m.banner.since; m.banner.title != "" && age < bannerSeconds {
-		m.banner.draw(c, 160, 46, min(age*5, (bannerSeconds-age)*2.5, 1))
-	}
-}
-
-func (m *match) drawOutcome(c *canvas.Canvas, scene *rules.Scene) {
-	switch scene.Outcome {
-	case game.Won:
-		banner{title: "VICTORY", detail: "THE SECTOR IS CLEAR", color: ui.Good}.draw(c, 330, 84, min(m.ending*2, 1))
-	case game.Lost:
-		banner{title: "GAME OVER", detail: "NO SHIPS LEFT", color: ui.Bad}.draw(c, 330, 84, min(m.ending*2, 1))
-	}
+	m.drawProgress(c)
+	m.drawBossBar(c)
+	m.drawCaption(c)
+	m.drawAct(c)
 }
 
 // drawCard draws one player's part of the scoreboard.
-func drawCard(c *canvas.Canvas, r canvas.Rect, scene *rules.Scene, frame *view.Frame, seat int) {
-	ship, craft, who := scene.Ships[seat], shipOf(seat), frame.Players[seat]
+func (m *match) drawCard(c *canvas.Canvas, r canvas.Rect, seat int) {
+	ship, craft, who := &m.scene.Ships[seat], shipOf(seat), m.frame.Players[seat]
 	edge := craft.Color.Fade(0.25)
-	if seat == frame.Seat {
-		edge = craft.Color.Fade(0.75)
+	if seat == m.frame.Seat {
+		edge = craft.Color.Fade(0.85)
 	}
-	c.Panel(r, 10, ui.Night.Fade(0.45), ui.Night.Fade(0.3), edge)
-	name := ui.Strong.Sized(15).In(craft.Color.Mix(ui.Ink, 0.35))
-	left, right, upper, lower := r.X+14, r.Right()-12, r.Y+16, r.Y+40
-	c.Text(c.Fit(who.Name, r.W-106, name), left, upper, name)
-	if frame.Online && ship.Presence == game.Present {
-		ui.Latency(c, who.Latency, right, upper)
-	}
-	c.Text(ui.Thousands(ship.Score), left, lower, figures)
-
-	status := ui.Caption.Sized(12).Aligned(canvas.Right)
+	c.Panel(r, 9, ui.Night.Mix(craft.Color, 0.08).Fade(0.74), ui.Night.Fade(0.62), edge)
+	left, right, upper, middle, lower := r.X+12, r.Right()-11, r.Y+12, r.Y+31, r.Y+47
+	name := ui.Strong.Sized(13).In(craft.Color.Mix(ui.Ink, 0.35))
+	c.Text(c.Fit(who.Name, 92, name), left, upper, name)
 	switch {
-	case ship.Presence == game.Absent:
-		status.Tracking = 0.5
-		c.Text("RECONNECTING", right, lower, status.In(ui.Warn))
-	case scene.Endless:
-		c.Draw(craft.Icon, right-38, lower)
-		c.Text("∞", right, lower-1, ui.Strong.Aligned(canvas.Right))
+	case who.Bot:
+		c.Text("BOT", left+158, upper, legend.Sized(10).In(ui.Muted).Aligned(canvas.Right))
+	case m.frame.Online && ship.Presence == game.Present:
+		ui.Latency(c, who.Latency, left+166, upper)
+	}
+	m.drawLives(c, ship, craft, right, upper+1)
+
+	width := c.Text(ui.Thousands(ship.Score), left, middle, figures)
+	if ship.Multiplier > 1 {
+		heat := ui.Warn.Mix(art.Fire, float64(ship.Multiplier-2)/3)
+		c.Text(fmt.Sprint("×", ship.Multiplier), left+width+7, middle, figures.Sized(17).In(heat))
+	}
+	if ship.Presence == game.Absent {
+		c.Text("RECONNECTING", right, middle+2, legend.Sized(11).In(ui.Warn).Aligned(canvas.Right))
+	} else {
+		drawUpgrades(c, ship, right, middle+1)
+	}
+
+	const segment = 46
+	for level := range rules.MaxPower {
+		color := craft.Color
+		if ship.Charge >= float64(level+1) {
+			color = color.Mix(canvas.White, 0.6)
+		}
+		gauge(c, canvas.Rect{X: left + float64(level*segment), Y: lower - 2, W: segment - 3, H: 4}, ship.Charge-float64(level), color)
+	}
+	if ship.Chain > 1 {
+		c.Text(fmt.Sprint("CHAIN ", ship.Chain), right-32, lower, legend.Sized(9).In(ui.Warn).Aligned(canvas.Right))
+		gauge(c, canvas.Rect{X: right - 28, Y: lower - 2, W: 24, H: 4}, ship.ChainLeft, ui.Warn)
+	}
+}
+
+func (m *match) drawLives(c *canvas.Canvas, ship *rules.Ship, craft *art.Ship, right, y float64) {
+	count := ui.Strong.Sized(15).Aligned(canvas.Right)
+	switch {
+	case m.scene.Endless:
+		c.Draw(craft.Icon, right-c.Text("∞", right, y, count)-15, y)
 	case ship.Lives <= 0:
-		c.Text("DOWN", right, lower, status.In(ui.Bad))
+		c.Text("DOWN", right, y, legend.In(ui.Bad).Aligned(canvas.Right))
 	case ship.Lives > maxLifeIcons:
-		width := c.Text(fmt.Sprintf("×%d", ship.Lives), right, lower, ui.Strong.Sized(17).Aligned(canvas.Right))
-		c.Draw(craft.Icon, right-width-20, lower)
+		c.Draw(craft.Icon, right-c.Text(fmt.Sprint("×", ship.Lives), right, y, count)-15, y)
 	default:
 		for i := range ship.Lives {
-			c.Draw(craft.Icon, right-14-31*float64(i), lower)
+			c.Draw(craft.Icon, right-10-24*float64(i), y)
 		}
 	}
-	segment := (r.W - 28) / rules.MaxPower
-	for i := range min(ship.Power, rules.MaxPower) {
-		c.Fill(canvas.Rect{X: left + float64(i)*segment, Y: r.Bottom() - 2, W: segment - 5, H: 3}, craft.Color)
+}
+
+// drawUpgrades draws the gun, missiles and speed, each as an icon and a stack of pips.
+func drawUpgrades(c *canvas.Canvas, ship *rules.Ship, right, y float64) {
+	for i, upgrade := range [...]struct {
+		*art.Pickup
+		level, most int
+	}{
+		{weaponIcons[int(ship.Weapon)%len(weaponIcons)], ship.Power, rules.MaxPower},
+		{art.Homing, ship.Missiles, rules.MaxMissiles},
+		{art.Speed, ship.Speed, rules.MaxSpeed},
+	} {
+		x, opacity := right-84+33*float64(i), 1.0
+		if i > 0 && upgrade.level == 0 {
+			opacity = 0.3
+		}
+		c.DrawLit(upgrade.Icon, x, y, opacity, canvas.Color{})
+		for pip := range upgrade.most {
+			gauge(c, canvas.Rect{X: x + 11, Y: y + 3 - 5*float64(pip), W: 7, H: 3}, float64(upgrade.level-pip), upgrade.Color)
+		}
 	}
 }
 
-func drawProgress(c *canvas.Canvas, scene *rules.Scene) {
-	const right = canvas.Width - 18
-	style := figures.Sized(20).Aligned(canvas.Right)
+// gauge draws a bar that is filled to a share of its width.
+func gauge(c *canvas.Canvas, r canvas.Rect, share float64, color canvas.Color) {
+	c.Fill(r, unlit)
+	if r.W *= min(share, 1); share > 0 {
+		c.Fill(r, color)
+	}
+}
+
+func (m *match) drawProgress(c *canvas.Canvas) {
+	r, stage := canvas.Rect{X: 1114, Y: 6, W: 156, H: 56}, m.scene.Stage
+	accent := themeOf(m.scene).scenery.Accent
+	title, detail := fmt.Sprintf("STAGE %d / %d", stage.Number, stage.Count), strings.ToUpper(stage.Difficulty)
 	switch {
-	case scene.Endless:
-		c.Text("PRACTICE", right, 28, style)
-	case scene.Boss.MaxHealth > 0:
-		c.Text("FINAL BATTLE", right, 28, style.In(ui.Bad))
-	case scene.Stage.Number > 0:
-		c.Text(fmt.Sprintf("STAGE %d / %d", scene.Stage.Number, scene.Stage.Count), right, 28, style)
-		const width = 140
-		track := canvas.Rect{X: right - width, Y: 45, W: width, H: 4}
-		c.Fill(track, ui.Faint.Fade(0.5))
-		track.W *= scene.Stage.Progress
-		c.Fill(track, ui.Accent)
+	case m.scene.Endless:
+		title, detail = "PRACTICE", "ENDLESS SWARM"
+	case stage.Number == 0:
+		return
+	case stage.Count == 1:
+		title = "STAGE"
+	}
+	c.Panel(r, 9, ui.Night.Fade(0.74), ui.Night.Fade(0.62), accent.Fade(0.25))
+	c.Text(title, r.MidX(), r.Y+16, figures.Sized(17).Aligned(canvas.Center))
+	c.Text(c.Fit(detail, r.W-16, legend.Sized(10)), r.MidX(), r.Y+34, legend.Sized(10).In(ui.Muted).Aligned(canvas.Center))
+	if !m.scene.Endless {
+		gauge(c, canvas.Rect{X: r.X + 12, Y: r.Y + 45, W: r.W - 38, H: 4}, stage.Progress, accent)
+		c.Disc(r.Right()-19, r.Y+47, 4, art.Danger)
 	}
 }
 
-func (m *match) drawBossBar(c *canvas.Canvas, scene *rules.Scene) {
-	frame := canvas.Rect{X: 340, Y: canvas.Height - 34, W: 600, H: 18}
-	label := ui.Caption.In(ui.Ink)
-	label.Shadow = true
-	c.Text("DREADNOUGHT", frame.X+4, frame.Y-13, label)
-	c.Text(fmt.Sprintf("PHASE %d", scene.Boss.Phase), frame.Right(), frame.Y-13, label.Aligned(canvas.Right))
-	c.Panel(frame, 5, ui.Night.Fade(0.7), ui.Night.Fade(0.7), ui.Bad.Fade(0.7))
-	trail, health := frame.Inset(5, 4), frame.Inset(5, 4)
-	trail.W *= m.bossTrail
-	health.W *= min(bossHealth(scene), m.bossTrail)
-	c.Fill(trail, ui.Ink.Fade(0.8))
-	c.Fade(health, art.Danger, art.Fire)
-}
-
-func (b banner) draw(c *canvas.Canvas, y, size, opacity float64) {
-	const mid = canvas.Width / 2
-	band := func(top, height float64, color canvas.Color) {
-		c.Fade(canvas.Rect{X: mid - 420, Y: top, W: 420, H: height}, canvas.Color{}, color.Fade(opacity))
-		c.Fade(canvas.Rect{X: mid, Y: top, W: 420, H: height}, color.Fade(opacity), canvas.Color{})
+func (m *match) drawBossBar(c *canvas.Canvas) {
+	boss := m.scene.Boss
+	health := min(max(float64(boss.Health)/float64(max(boss.MaxHealth, 1)), 0), 1)
+	if m.approach(&m.hud.bossTrail, health, 2.5); boss.MaxHealth == 0 {
+		return
 	}
-	top, height := y-size*0.72, size*1.3+32
-	band(top, height, ui.Night.Mix(b.color, 0.15).Fade(0.5))
-	band(top, 2, b.color)
-	band(top+height, 2, b.color)
-	title := ui.Title.Sized(size).Aligned(canvas.Center).In(b.color.Mix(canvas.White, 0.6).Fade(opacity))
-	title.Tracking = size * (0.1 + 0.25*(1-opacity))
-	c.Text(b.title, mid, y, title)
-	c.Text(b.detail, mid, y+size*0.5+14, ui.Caption.Sized(15).Aligned(canvas.Center).In(ui.Ink.Fade(opacity)))
+	r := canvas.Rect{X: 290, Y: 68, W: 700, H: 24}
+	c.Panel(r, 7, ui.Night.Fade(0.74), ui.Night.Fade(0.62), art.Danger.Fade(0.6))
+	width := c.Text(bossOf(m.scene).name, r.X+14, r.MidY(), figures.Sized(15)) + 26
+	third := (r.W - width - 8) / art.Phases
+	for i := range art.Phases {
+		bar := canvas.Rect{X: r.X + width + third*float64(i), Y: r.Y + 7, W: third - 4, H: 10}
+		gauge(c, bar, m.hud.bossTrail*art.Phases-float64(i), ui.Ink)
+		if bar.W *= min(min(health, m.hud.bossTrail)*art.Phases-float64(i), 1); bar.W > 0 {
+			color := art.Temper(art.Phases - 1 - i)
+			c.Fade(bar, color.Shade(0.75), color.Mix(canvas.White, 0.15))
+		}
+	}
 }

@@ -1,14 +1,13 @@
-// Package shooter draws the shooter.
+// Package shooter draws the shooter and plays its sounds. All of both follows from
+// the predicted scene, so a spectator, a late arrival and a replay get the same.
 package shooter
 
 import (
-	"fmt"
-	"slices"
+	"time"
 
 	"github.com/sortie/sortie/client/internal/art"
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/input"
-	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
@@ -17,29 +16,23 @@ import (
 // Game returns the shooter, ready for the client.
 func Game() view.Game {
 	return view.Game{
-		Rules: rules.Game{},
-		Controls: []view.Control{
-			{Name: "Move up", Label: "Move", Input: rules.InputUp, Keys: []input.Key{input.KeyW, input.KeyUp, input.StickUp, input.PadUp}},
-			{Name: "Move left", Label: "Move", Input: rules.InputLeft, Keys: []input.Key{input.KeyA, input.KeyLeft, input.StickLeft, input.PadLeft}},
-			{Name: "Move down", Label: "Move", Input: rules.InputDown, Keys: []input.Key{input.KeyS, input.KeyDown, input.StickDown, input.PadDown}},
-			{Name: "Move right", Label: "Move", Input: rules.InputRight, Keys: []input.Key{input.KeyD, input.KeyRight, input.StickRight, input.PadRight}},
-			{Name: "Fire", Input: rules.InputFire, Keys: []input.Key{input.KeySpace, input.PadA}, Automatic: true},
-		},
-		NewView: func(view.Host) view.View { return new(match) },
-		Emblem:  func(seat int) (*canvas.Sprite, canvas.Color) { return shipOf(seat).Portrait, shipOf(seat).Color },
-		Sprites: sprites(),
+		Rules:    rules.Game{},
+		Controls: controls,
+		NewView:  func(host view.Host) view.View { return &match{host: host} },
+		Emblem:   func(seat int) (*canvas.Sprite, canvas.Color) { return shipOf(seat).Portrait, shipOf(seat).Color },
+		Sprites:  art.Sprites(),
+		Linger:   2 * time.Second,
 	}
 }
 
-func sprites() []*canvas.Sprite {
-	var all []*canvas.Sprite
-	for _, ship := range art.Ships {
-		all = slices.Concat(all, ship.Banks[:], ship.Exhaust, ship.Shield, art.Animation{ship.Bolt, ship.Icon, ship.Portrait})
-	}
-	for _, kind := range rules.Kinds() {
-		all = append(all, looks[kind].loop...)
-	}
-	return slices.Concat(all, art.BossExhaust, art.BossJaws[:], art.Animation{art.BossHull}, slices.Concat(art.BossCores[:]...))
+var controls = []view.Control{
+	{Name: "Move up", Label: "Move", Input: rules.InputUp, Keys: []input.Key{input.KeyW, input.KeyUp, input.StickUp, input.PadUp}},
+	{Name: "Move left", Label: "Move", Input: rules.InputLeft, Keys: []input.Key{input.KeyA, input.KeyLeft, input.StickLeft, input.PadLeft}},
+	{Name: "Move down", Label: "Move", Input: rules.InputDown, Keys: []input.Key{input.KeyS, input.KeyDown, input.StickDown, input.PadDown}},
+	{Name: "Move right", Label: "Move", Input: rules.InputRight, Keys: []input.Key{input.KeyD, input.KeyRight, input.StickRight, input.PadRight}},
+	{Name: "Fire", Label: "Fire, hold to charge", Input: rules.InputFire, Keys: []input.Key{input.KeySpace, input.PadA, input.MouseLeft}},
+	{Name: "Rapid fire", Input: rules.InputRapid, Keys: []input.Key{input.KeyLeftShift, input.KeyZ, input.PadX, input.MouseMiddle}, Automatic: true},
+	{Name: "Pod", Input: rules.InputPod, Keys: []input.Key{input.KeyE, input.KeyX, input.PadB, input.MouseRight}},
 }
 
 // shipOf returns a seat's ship, whatever number a room sends.
@@ -48,37 +41,51 @@ func shipOf(seat int) *art.Ship { return art.Ships[uint(seat)%uint(len(art.Ships
 // match is the picture of one match: the predicted scene, and the effects that
 // only this player's screen knows of.
 type match struct {
+	host      view.Host
 	predictor rules.Predictor
-	particles art.Particles
-	banner    banner
+	// scene and frame are what is being drawn. They are nil between frames.
+	scene *rules.Scene
+	frame *view.Frame
 	// now is the number of seconds drawn.
 	now float64
-	// quake is how far the picture shakes, and dx, dy where that has put it.
-	quake, dx, dy float64
-	// banks holds each ship's roll, which follows its climb smoothly.
-	banks [rules.Seats]float64
-	// bossTrail follows the boss's share of health, to show what was just lost.
-	bossTrail float64
-	// ending is the number of seconds since the outcome was known.
-	ending float64
+
+	effects
+	mouse mouse
+	heard heard
+	hud   hud
+	// standing is what the results need of the last frame.
+	standing standing
 }
 
-func (m *match) Event(event game.Event) {
-	switch {
-	case event.Kind == rules.EventWave && len(event.Args) >= 2:
-		m.banner = banner{fmt.Sprintf("WAVE %d", event.Args[0]), fmt.Sprintf("OF %d", event.Args[1]), ui.Accent, m.now}
-	case event.Kind == rules.EventBoss && len(event.Args) >= 1 && event.Args[0] == 1:
-		m.banner = banner{"WARNING", "A DREADNOUGHT IS CLOSING IN", art.Danger, m.now}
-	case event.Kind == rules.EventBoss && len(event.Args) >= 1 && event.Args[0] > 1:
-		m.quake = max(m.quake, 7)
-	}
-}
+// Event does nothing: the scene tells all.
+func (m *match) Event(game.Event) {}
 
 func (m *match) Draw(c *canvas.Canvas, frame *view.Frame) {
 	scene := m.predictor.Scene(frame.Sight, frame.Fraction)
-	m.animate(scene, frame)
-	art.Space(c, scene.Time*7)
-	m.drawHUD(c, scene, frame) // behind the field, so that it hides no danger
-	m.drawField(c, scene, frame)
-	m.drawOutcome(c, scene)
+	m.show(c, scene, frame)
+	m.standing.note(scene, frame.View)
+}
+
+func (m *match) show(c *canvas.Canvas, scene *rules.Scene, frame *view.Frame) {
+	m.scene, m.frame = scene, frame
+	m.now += frame.Elapsed.Seconds()
+	m.steer()
+	m.animate()
+	m.listen()
+
+	themeOf(scene).scenery.Draw(c, scene.Scroll*zoom, m.speed*zoom, scene.Time)
+	m.drawSprites(c, underTerrain)
+	m.drawTerrain(c)
+	m.drawHUD(c) // behind all that moves, so that it hides no danger
+	m.drawField(c)
+	m.drawOutcome(c)
+	m.scene, m.frame = nil, nil
+}
+
+// own returns this player's ship, or nil for a spectator.
+func (m *match) own() *rules.Ship {
+	if m.frame.Seat < 0 || m.frame.Seat >= rules.Seats {
+		return nil
+	}
+	return &m.scene.Ships[m.frame.Seat]
 }

@@ -1,0 +1,72 @@
+package shooter
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/internal/view"
+	"github.com/sortie/sortie/pkg/game"
+	rules "github.com/sortie/sortie/pkg/games/shooter"
+)
+
+// mouse is the state of steering by pointer. It begins with a click and not with
+// a movement, so that a knock against the desk moves no ship.
+type mouse struct {
+	steering bool
+	x, y     float64
+	held     game.Input
+}
+
+const directions = rules.InputUp | rules.InputDown | rules.InputLeft | rules.InputRight
+
+// Handle uses no event up, since a click fires too.
+func (m *match) Handle(e input.Event) bool {
+	button := e.Kind == input.Press && (e.Key == input.MouseLeft || e.Key == input.MouseMiddle || e.Key == input.MouseRight)
+	switch {
+	case e.Kind == input.Click || button:
+		m.mouse.steering, m.mouse.x, m.mouse.y = true, e.X, e.Y
+	case e.Kind == input.Point:
+		m.mouse.x, m.mouse.y = e.X, e.Y
+	case e.Kind == input.FocusLost, e.Kind == input.Press && !fires(e.Key):
+		m.mouse.steering = false
+	}
+	return false
+}
+
+// fires reports whether a key is a usual one of a weapon, and so goes with the mouse.
+func fires(key input.Key) bool {
+	return slices.ContainsFunc(controls, func(c view.Control) bool { return c.Input&directions == 0 && slices.Contains(c.Keys, key) })
+}
+
+// steer flies the ship toward the pointer.
+func (m *match) steer() {
+	var buttons game.Input
+	if ship := m.own(); ship != nil && ship.OnField && m.mouse.steering {
+		// The ship stops within a frame's flight of the pointer, and sets out again only
+		// from twice as far, or it would tremble there.
+		near := 2.5 * max(m.frame.Elapsed.Seconds()*stepsPerSecond, 1)
+		toward := func(gap float64, less, more game.Input) game.Input {
+			button := more
+			if gap < 0 {
+				button = less
+			}
+			if math.Abs(gap) > 2*near || math.Abs(gap) > near && m.mouse.held&button != 0 {
+				return button
+			}
+			return 0
+		}
+		buttons = toward(m.mouse.x/zoom-ship.X, rules.InputLeft, rules.InputRight) | toward(m.mouse.y/zoom-ship.Y, rules.InputUp, rules.InputDown)
+	}
+	if buttons != 0 || m.mouse.held != 0 {
+		m.host.Hold(buttons)
+	}
+	m.mouse.held = buttons
+}
+
+func (m *match) drawPointer(c *canvas.Canvas) {
+	if m.mouse.steering && m.mouse.held != 0 {
+		c.Ring(m.mouse.x, m.mouse.y, 9, 1.5, shipOf(m.frame.Seat).Color.Fade(0.7))
+	}
+}
