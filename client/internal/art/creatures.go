@@ -40,7 +40,7 @@ var Spore = animate(10, 38, 42, func(p *canvas.Pen, turn float64) {
 	}
 })
 
-var scales = canvas.RGB(0x7fae34)
+var scales = canvas.RGB(0xa4d03c)
 
 // SnakeHead and SnakeBody are the parts of a centipede, heading left.
 var (

@@ -32,7 +32,7 @@ var (
 		p.Plate(canvas.Symmetric(-5, 4, -1, 7, 11, 7, 15, 3), 1.6, metal(gunmetal.Shade(1.3), 9))
 		p.Fill(box(0, 8.4, 12, 10.6), hazard(5))
 		p.Fill(box(0, -10.6, 12, -8.4), hazard(5))
-		lamp(p, 5, 0, 3, ember, 1)
+		lamp(p, 5, 0, 2.6, blood, 1)
 	})
 )
 

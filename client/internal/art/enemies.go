@@ -19,7 +19,7 @@ var Drone = animate(6, 30, 24, func(p *canvas.Pen, turn float64) {
 
 // Weaver is a ray that beats its fins.
 var Weaver = animate(8, 32, 28, func(p *canvas.Pen, turn float64) {
-	shell, span := canvas.RGB(0x1fa596), 0.85+0.2*math.Sin(turn)
+	shell, span := canvas.RGB(0x48d8b8), 0.85+0.2*math.Sin(turn)
 	for i := range 4 {
 		k := float64(i)
 		p.Plate(canvas.Ellipse(13-2.2*k, (3-k)*0.6*math.Cos(turn+k), 1.2+0.4*k, 0.9+0.4*k), 1, canvas.Solid(shell.Shade(0.9)))
@@ -28,7 +28,7 @@ var Weaver = animate(8, 32, 28, func(p *canvas.Pen, turn float64) {
 		p.Plate(canvas.Polygon(-10, 0, -6, 8, 8, 12, 8, 12, 2, 6, 6, 0).Rounded().Scaled(1, side*span), 1.6, metal(shell, 14))
 		neon(p, canvas.Polygon(-5, 5, -2, 7.6, 4, 10, -1.5, 6.6).Scaled(1, side*span), canvas.RGB(0xd8ff50))
 	}
-	p.Plate(canvas.Symmetric(-13, 0, -7, 4.6, 2, 3.6, 9, 0).Rounded(), 2.2, metal(gunmetal.Mix(shell, 0.25), 5))
+	p.Plate(canvas.Symmetric(-13, 0, -7, 4.6, 2, 3.6, 9, 0).Rounded(), 2.2, metal(steel.Mix(shell, 0.25), 5))
 	lamp(p, -6, 0, 1.7, ember, 1)
 })
 

@@ -67,7 +67,7 @@ var ladle = animate(6, 70, canvas.Height/Zoom, func(p *canvas.Pen, turn float64)
 	p.Fill(box(-20, -72, 20, 180), func(x, y float64) canvas.Color {
 		ripple := math.Sin(y/7-turn+3*math.Sin(x*1.3)) * math.Sin(y/17-turn+x)
 		stream := ramp(math.Abs(x), 3.6+y/90+0.4*ripple, 1.5)
-		return furnace.Light().Fade(0.16*ramp(math.Abs(x), 20, 0)*ramp(y, -72, -50)).Mix(furnace.Mix(amber, 0.2+0.2*ripple).Shade(0.66), stream*0.8)
+		return furnace.Light().Fade(0.16*ramp(math.Abs(x), 20, 0)*ramp(y, -72, -50)).Mix(furnace.Mix(amber, 0.2+0.2*ripple).Shade(0.66), stream*0.55)
 	})
 	iron := heated(100, 0.35)
 	for _, side := range sides {

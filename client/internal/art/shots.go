@@ -14,7 +14,7 @@ var rim = canvas.Solid(canvas.RGB(0x0a0008))
 // What enemies fire. A Needle points left. An Orb, which no pod stops, is the only
 // one that is hollow.
 var (
-	Pellet = shot(3.6, rose, 0)
+	Pellet = shot(3.9, rose, 0)
 	Bomb   = shot(4, canvas.RGB(0xff4a14), 6)
 	Needle = animate(2, 28, 16, func(p *canvas.Pen, turn float64) {
 		shape := canvas.Symmetric(-8.5, 0, -2, 2.8, 8.5, 0)

@@ -92,11 +92,11 @@ var beltTiles = tileArt{
 			seed, sand := 6*variant+i, Sand
 			x, y := 14*float64(i%3-1), -16.5
 			if i < 3 {
-				x, y, sand = x+6*hash(seed, 1)-3, -8+4*hash(seed, 2), canvas.RGB(0x86664f)
+				x, y, sand = x+10*hash(seed, 1)-5, -9+7*hash(seed, 2), canvas.RGB(0x86664f)
 			}
-			shape := lump(6, seed, 9.5, 5.5+2.5*hash(seed, 3)).Moved(x, y).Turned(angle)
-			p.Plate(shape, 2, func(x, y float64) canvas.Color {
-				return sand.Shade(0.65 + 0.2*hash(seed, 4) + 0.5*grain(x/5, y/5, seed, 2))
+			shape := lump(5, seed, 9+3*hash(seed, 5), 6+4*hash(seed, 3)).Moved(x, y+hash(seed, 3)).Turned(angle)
+			p.Plate(shape, 1.3, func(x, y float64) canvas.Color {
+				return sand.Shade(0.5 + 0.35*hash(seed, 4) + 0.5*grain(x/5, y/5, seed, 2))
 			})
 		}
 	},

@@ -38,7 +38,7 @@ var (
 		p.Plate(canvas.Arc(9, 17, math.Pi-1.35, math.Pi+1.35), 1.8, metal(brass, 24))
 		p.Fill(canvas.Arc(11.6, 14.4, math.Pi-1.1, math.Pi+1.1), hazard(6))
 		p.Plate(disc(0, 0, 7), 2, metal(steel, 9))
-		lamp(p, 0, 0, 3, ember, 1+0.4*math.Sin(turn))
+		lamp(p, 0, 0, 2.6, blood, 1+0.4*math.Sin(turn))
 	})
 )
 

@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	chitin     = canvas.RGB(0x2f9c8c)
-	wyrmLights = [Phases]canvas.Color{venom, amber, blood}
+	wyrmShells = [Phases]canvas.Color{canvas.RGB(0x3cc0a0), canvas.RGB(0x8a78e0), canvas.RGB(0xe0506c)}
+	wyrmLights = [Phases]canvas.Color{venom, rose, ember}
 )
 
 // The Wyrm's head and each of its coils, heading left.
@@ -27,7 +27,7 @@ func horn(x, y, dx, dy, bend, half float64) canvas.Path {
 }
 
 func wyrmHead(p *canvas.Pen, phase int, turn float64) {
-	light, shell, gape := wyrmLights[phase], chitin.Mix(crimson, 0.3*float64(phase)), 0.5+0.5*math.Sin(turn)
+	light, shell, gape := wyrmLights[phase], wyrmShells[phase], 0.5+0.5*math.Sin(turn)
 	ivory := canvas.Radial(0, 0, 40, bone.Shade(0.45), bone.Shade(1.1))
 	p.Fill(canvas.Ellipse(-18, 0, 11, 10+2*gape), canvas.Radial(-20, 0, 12, light, crimson.Shade(0.4)))
 	p.Glow(-26, 0, 15, light.Light().Fade(0.3+0.4*gape))
@@ -63,7 +63,7 @@ func wyrmHead(p *canvas.Pen, phase int, turn float64) {
 }
 
 func wyrmCoil(p *canvas.Pen, phase int) {
-	light, shell := wyrmLights[phase], chitin.Mix(crimson, 0.3*float64(phase))
+	light, shell := wyrmLights[phase], wyrmShells[phase]
 	for _, side := range sides {
 		p.Fill(canvas.Polygon(-5, 12, 9, 25, 11, 19, 19, 19, 10, 8).Scaled(1, side), canvas.Radial(0, 0, 26, crimson.Shade(0.4), light.Mix(crimson, 0.5).Fade(0.85)))
 		p.Plate(horn(-6, 12, 7, 18, -0.5, 3.4).Scaled(1, side), 1.2, canvas.Solid(bone))

@@ -3,7 +3,6 @@ package shooter
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/art"
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/ui"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
@@ -13,7 +12,7 @@ import (
 const shieldEnding = 45
 
 // nose is how far ahead of its centre a ship gathers its charge, in canvas units.
-const nose = 38
+const nose = 48
 
 func (m *match) drawShip(c *canvas.Canvas, seat int) {
 	ship, craft := &m.scene.Ships[seat], shipOf(seat)
@@ -24,6 +23,9 @@ func (m *match) drawShip(c *canvas.Canvas, seat int) {
 	c.Fade(canvas.Rect{X: x - 150, Y: y - 1.5, W: 116, H: 3}, canvas.Color{}, craft.Color.Light().Fade(0.2+0.1*float64(ship.Speed)))
 	c.DrawLit(craft.Exhaust.At(m.now*7), x, y, 0.8+0.12*ship.VX, canvas.Color{})
 	c.Draw(craft.Hull(m.banks[seat]), x, y)
+	if ship.Charge > minCharge {
+		m.drawCharge(c, x+nose, y, ship.Charge, craft.Color)
+	}
 	if ship.Pod.OnField {
 		podX, podY := m.at(ship.Pod.X, ship.Pod.Y)
 		c.Draw(craft.Pod.At(m.now*3), podX, podY)
@@ -34,9 +36,6 @@ func (m *match) drawShip(c *canvas.Canvas, seat int) {
 			strength = 0.55 + 0.45*math.Cos(float64(ship.Shield)*0.5*m.glare())
 		}
 		c.DrawLit(craft.Shield.At(m.now*2), x, y, strength, canvas.Color{})
-	}
-	if ship.Charge > minCharge {
-		m.drawCharge(c, x+nose, y, ship.Charge, craft.Color)
 	}
 	if seat == m.frame.Seat { // the only part that can be hit
 		c.Shape(canvas.Symmetric(7, 0, 0, 5.5, -7, 0).Moved(x, y), ui.Night)
@@ -87,7 +86,7 @@ func (m *match) drawPlayerShot(c *canvas.Canvas, s *rules.Sprite, x, y float64) 
 	}
 	opacity := 1.0
 	if m.own() != nil && s.Seat != m.frame.Seat && s.Kind != rules.KindBeam {
-		opacity = 0.6 // a friend's fire should not fill the eye
+		opacity = 0.8 // a friend's fire should not fill the eye
 	}
 	c.DrawPosed(picture, x, y, pose, opacity, canvas.Color{})
 }

@@ -43,6 +43,9 @@ type backing struct {
 
 const rest = ".:16"
 
+// level turns the whole band down, to leave room for the effects.
+const level = 0.8
+
 // The lowest root of each part, in semitones above C0.
 const (
 	bassFloor     = 21
@@ -115,6 +118,9 @@ func (s score) arrange() *sound.Music {
 			pad = append(pad, voiced(part.pad, chord, padFloor))
 		}
 	}
+	for _, patch := range []*sound.Patch{&s.lead, &s.soft, &s.bass, &s.arpeggio, &s.pad} {
+		patch.Gain *= level
+	}
 	bars := func(all []string) string { return strings.Join(all, " | ") }
 	return sound.Compose(sound.Song{Tempo: s.tempo, Steps: 4, Once: s.once, Voices: []sound.Voice{
 		{Patch: s.lead, Notes: bars(lead), Echo: 0.3},
@@ -122,7 +128,7 @@ func (s score) arrange() *sound.Music {
 		{Patch: s.bass, Notes: bars(bass)},
 		{Patch: s.arpeggio, Notes: bars(arpeggio), Echo: 0.4, Pan: 0.45},
 		{Patch: s.pad, Notes: bars(pad), Echo: 0.25, Pan: -0.4},
-		{Patch: sound.Patch{Gain: s.drums}, Notes: bars(drums), Echo: 0.04},
-		{Patch: sound.Patch{Gain: s.drums * 0.7}, Notes: bars(cymbal), Pan: -0.25},
+		{Patch: sound.Patch{Gain: level * s.drums}, Notes: bars(drums), Echo: 0.04},
+		{Patch: sound.Patch{Gain: level * s.drums * 0.7}, Notes: bars(cymbal), Pan: -0.25},
 	}})
 }

@@ -63,7 +63,7 @@ func TestMusicIsLongAndLeavesRoomForEffects(t *testing.T) {
 		mixer.Read(samples)
 		peak, rms := viewtest.Levels(samples)
 		t.Logf("%s: %.0f s, peak %.2f, RMS %.3f", name, music.Seconds(), peak, rms)
-		if peak > 0.8 || rms < 0.07 || rms > 0.14 {
+		if peak > 0.75 || rms < 0.07 || rms > 0.14 {
 			t.Errorf("%s has peak %.2f and RMS %.3f", name, peak, rms)
 		}
 		for second := range slices.Chunk(samples[:len(samples)-2*sound.Rate], 2*sound.Rate) {
