@@ -97,7 +97,7 @@ var beltSky = sprite(canvas.Width, canvas.Height, func(p *canvas.Pen) {
 	p.Fill(box(-canvas.Width, 0, canvas.Width, canvas.Height), func(x, y float64) canvas.Color {
 		u, v := (x-planetX)/radius, (y-planetY)/radius
 		height, warmth := (math.Hypot(u, v)-1)*radius, math.Exp(-math.Abs(x-sunX)/230)
-		glow := air.Mix(dawn, warmth*0.8).Light().Fade(0.45 + 0.5*warmth)
+		glow := air.Mix(dawn, warmth*0.8).Light().Fade(0.45 + 0.22*warmth)
 		if height > 0 {
 			return glow.Fade((0.65*math.Exp(-height/7) + 0.35*math.Exp(-height/40)) * ramp(height, 130, 60))
 		}
@@ -109,8 +109,8 @@ var beltSky = sprite(canvas.Width, canvas.Height, func(p *canvas.Pen) {
 		ground := canvas.RGB(0x0c2c6c).Mix(canvas.RGB(0x1c4c58), land).Mix(canvas.RGB(0x8ca8d8).Mix(dawn, warmth*0.6), cloud*0.8)
 		return ground.Shade(0.35 + 0.6*math.Exp(-math.Abs(x-sunX)/800)*(1-z)).Plus(glow.Fade(0.6*math.Exp(height/6) + 0.4*math.Exp(height/45)))
 	})
-	p.Glow(sunX, sunY, 300, dawn.Light().Fade(0.16))
-	p.Glow(sunX, sunY, 70, dawn.Light().Fade(0.55))
+	p.Glow(sunX, sunY, 300, dawn.Light().Fade(0.12))
+	p.Glow(sunX, sunY, 60, dawn.Light().Fade(0.4))
 	p.Glow(sunX, sunY, 22, canvas.White.Light())
 	for i, length := range []float64{260, 70, 120, 70} {
 		p.Fill(canvas.Symmetric(length, 0, 0, 1.6, -length, 0).Turned(around(i, 8)-0.43).Moved(sunX, sunY), canvas.Radial(sunX, sunY, length, dawn.Light().Fade(0.5), canvas.Color{}))
