@@ -56,19 +56,21 @@ func (tr traffic) measure(t rig.T, out *table, duration time.Duration) {
 	counters := n.Counters()
 
 	// The kernel has counted every byte, joining included. Dividing by the time
-	// of play alone errs on the high side.
+	// of play alone errs on the high side. The bots divide by all their time in
+	// the room, so the check of one count against the other must too.
 	var played time.Duration
 	for _, snapshots := range bots.Trace() {
 		played += snapshots[len(snapshots)-1].At.Sub(snapshots[0].At)
 	}
+	seated := played.Seconds() + players*report.Create.P50/1000
 	judge := func(way string, byBots, limit float64) {
 		byBots /= 1000
-		byKernel := float64(counters[way].Bytes) / played.Seconds() / 1000
-		worse := max(byBots, byKernel)
+		kilobytes := float64(counters[way].Bytes) / 1000
+		byKernel, worse := kilobytes/seated, max(byBots, kilobytes/played.Seconds())
 		out.row(way+", kB/s per player", fmt.Sprintf("%.2f", worse), fmt.Sprintf("at most %.1f", limit), worse <= limit)
 		allowed := tolerance + tr.loss
 		out.row("  by the bots, by the kernel", fmt.Sprintf("%.2f, %.2f", byBots, byKernel),
-			fmt.Sprintf("within %.0f%%", allowed*100), math.Abs(byBots-byKernel) <= allowed*worse)
+			fmt.Sprintf("within %.0f%%", allowed*100), math.Abs(byBots-byKernel) <= allowed*byKernel)
 	}
 	judge("down", report.Down, tr.down)
 	judge("up", report.Up, tr.up)

@@ -121,7 +121,9 @@ func compareCosts(t rig.T, out *table, s settings) {
 	over(least, 2)
 	over(positions, 0.5)
 	if positions != nil {
-		out.note("Colyseus's steps a second, slowest round", fmt.Sprintf("%.1f", slices.Min(colyseusRate)))
+		// A peer that is starved of CPU skips work, and so looks cheap.
+		slowest := slices.Min(colyseusRate)
+		out.row("Colyseus kept up: its steps a second", fmt.Sprintf("%.1f", slowest), "at least 50", slowest >= 50)
 	}
 	judgeMemory(out, "a room's own memory", percentile(roomMemory, 50))
 	out.row("replays were being recorded", strconv.FormatBool(recording), "true", recording)

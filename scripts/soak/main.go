@@ -22,6 +22,9 @@ import (
 const (
 	playersPerRoom = 4
 	stepsPerSecond = 60
+	// The store opens its one writer and four readers as it needs them. Each has
+	// the database and its log open, and they share an index.
+	databaseDescriptors = 5*2 + 1
 )
 
 type settings struct {
@@ -109,11 +112,16 @@ func soak(t rig.T, s settings, v *verdicts) {
 
 	v.check(settles(func() bool { return len(hub.Rooms())+len(hub.RoomPIDs()) == 0 }), "room processes left: %v", hub.RoomPIDs())
 	v.check(len(n.UDPPorts()) == 0, "UDP ports left: %v", n.UDPPorts())
-	settles(func() bool { return len(descriptors(hub.PID())) <= len(idleDescriptors) })
-	held := descriptors(hub.PID())
-	v.check(len(held) <= len(idleDescriptors), "descriptors in the hub: %d, and %d at the start", len(held), len(idleDescriptors))
-	if len(held) > len(idleDescriptors) {
-		fmt.Printf("at the start: %v\nnow: %v\n", idleDescriptors, held)
+	idle, _ := splitDatabase(idleDescriptors)
+	var held, database []string
+	settles(func() bool {
+		held, database = splitDatabase(descriptors(hub.PID()))
+		return len(held) <= len(idle)
+	})
+	v.check(len(held) <= len(idle) && len(database) <= databaseDescriptors,
+		"descriptors in the hub: %d, and %d at the start; its database has %d more, of at most %d", len(held), len(idle), len(database), databaseDescriptors)
+	if len(held) > len(idle) {
+		fmt.Printf("at the start: %v\nnow: %v\n", idle, held)
 	}
 	var strays []string
 	var replays int
@@ -163,6 +171,17 @@ func descriptors(pid int) (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+func splitDatabase(names []string) (others, database []string) {
+	for _, name := range names {
+		if strings.HasPrefix(name, "hub.db") {
+			database = append(database, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	return others, database
 }
 
 func mostDescriptors(rooms []rig.Room) int {
