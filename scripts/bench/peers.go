@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/sortie/sortie/scripts/internal/rig"
 )
@@ -89,12 +90,14 @@ func (c colyseus) start(t rig.T, n *rig.Net, rooms int, env ...string) colyseusR
 	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "PORT=" + strconv.Itoa(peerPort), "WIN=1", "N=1000000"}, env...)
 	driver := rig.Start(t, n.Enter(cmd))
 	t.Cleanup(func() { _ = syscall.Kill(-driver.PID(), syscall.SIGKILL) }) // the server is in its group
-	rig.Eventually(t, "Colyseus to fill its rooms", func() bool {
-		if driver.Exited() {
-			t.Fatalf("Colyseus: %v", driver.Wait())
+	// Each join waits for the last, and they slow down as the rooms add up.
+	deadline := time.Now().Add(rig.Patience + time.Duration(rooms)*5*time.Second)
+	for !strings.Contains(driver.Stdout(), "create+join") {
+		if driver.Exited() || time.Now().After(deadline) {
+			t.Fatalf("Colyseus did not fill %d rooms: %s", rooms, driver.Stdout())
 		}
-		return strings.Contains(driver.Stdout(), "create+join")
-	})
+		time.Sleep(100 * time.Millisecond)
+	}
 	children, err := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", driver.PID()))
 	rig.Check(t, err)
 	server, err := strconv.Atoi(strings.TrimSpace(string(children)))
