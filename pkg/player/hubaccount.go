@@ -45,9 +45,18 @@ func (h *Hub) redialOptions() HubOptions {
 	return HubOptions{Name: state.Name, Token: state.Token}
 }
 
-// ChangePassword changes the account's password. The login goes on.
+// ChangePassword changes the account's password. The login goes on under a new
+// Token, which a client that saves one must save again.
 func (h *Hub) ChangePassword(ctx context.Context, current, wanted string) error {
-	return h.call(ctx, lobby.IDPassword, lobby.Password{Old: current, New: wanted}, nil)
+	var reply lobby.Token
+	if err := h.call(ctx, lobby.IDPassword, lobby.Password{Old: current, New: wanted}, &reply); err != nil {
+		return err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.state.Token = reply.Token
+	h.signal()
+	return nil
 }
 
 // LogOut gives up any seat, makes the token useless, and closes the Hub. After

@@ -11,7 +11,7 @@ const (
 	IDResume   ID = "resume"   // Resume, Login
 	IDQuit     ID = "quit"     // nothing, nothing
 	IDLogOut   ID = "logout"   // nothing, nothing
-	IDPassword ID = "password" // Password, nothing
+	IDPassword ID = "password" // Password, Token
 	IDClaim    ID = "claim"    // Claim, Profile
 
 	IDGames  ID = "games"  // nothing, Games

@@ -44,6 +44,7 @@ var samples = []struct {
 	{"resume", IDResume, 1, Resume{"T", "R7", "L.9"}},
 	{"resume-reply", IDResume, 1, Login{profile, "T", "L.9", 1, "Attic"}},
 	{"password", IDPassword, 2, Password{"secret", "better"}},
+	{"password-reply", IDPassword, 2, Token{"U"}},
 	{"claim", IDClaim, 2, Claim{"S"}},
 	{"quit", IDQuit, 2, nil},
 	{"logout", IDLogOut, 2, nil},

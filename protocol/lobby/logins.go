@@ -38,6 +38,14 @@ func (m Password) Validate() error {
 	return cmp.Or(checkSecret("the old password", m.Old), checkSecret("the new password", m.New))
 }
 
+// Token answers a [Password]. It takes the place of the login's old one.
+type Token struct {
+	Token string `msgpack:"token"`
+}
+
+// Validate checks the message's fields.
+func (m Token) Validate() error { return checkName("token", m.Token, maxValue) }
+
 // checkSecret never repeats any of the secret in its error.
 func checkSecret(what, secret string) error {
 	if n := utf8.RuneCountInString(secret); n > MaxPassword {

@@ -3,6 +3,7 @@ package lobby
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"strings"
 	"unicode"
 
@@ -31,6 +32,9 @@ func CleanName(name string) (string, error) {
 	}
 	if i := strings.IndexAny(clean, `#"`); i >= 0 {
 		return "", fmt.Errorf("%s may not hold %c", what, clean[i])
+	}
+	if _, err := netip.ParseAddr(strings.Split(clean, "/")[0]); err == nil { // a ban could mean either
+		return "", errors.New(what + " may not be an IP address")
 	}
 	return clean, checkName(what, clean, MaxPlayerName) // NFKC can lengthen it
 }

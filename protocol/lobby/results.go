@@ -39,7 +39,7 @@ type Match struct {
 	// Ended is in Unix milliseconds.
 	Ended      int64 `msgpack:"ended"`
 	DurationMS int64 `msgpack:"duration_ms"`
-	// Seats is empty for a match that was stopped, and left only a replay.
+	// In a match that was stopped and left only a replay, each outcome is "none".
 	Seats []Score `msgpack:"seats,omitempty"`
 	// ReplayBytes is the size of its replay, or 0 if there is none to download.
 	ReplayBytes int64 `msgpack:"replay_bytes,omitempty"`

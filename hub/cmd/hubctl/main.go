@@ -34,6 +34,8 @@ var program = cli.Program{
 		"hubctl room logs 3 --follow",
 		"hubctl room restart --all    # move every match onto the roomd now on disk",
 		"hubctl drain --timeout 30m   # stop when the last match ends",
+		"hubctl ban Mallory --for 7d --reason 'spam in the lobby'",
+		"hubctl account admin Ann",
 		"hubctl backup hub.tar.gz",
 		"source <(hubctl completion bash)",
 	},
@@ -53,6 +55,17 @@ type commandLine struct {
 		Restart restartCommand `cmd:"" help:"Move a room's match to a new process, of the roomd now on disk."`
 		Logs    logsCommand    `cmd:"" help:"Print a room's log."`
 	} `cmd:"" help:"Act on a room."`
+	Say     sayCommand   `cmd:"" help:"Make an announcement to every player."`
+	Kick    kickCommand  `cmd:"" help:"End a player's login and seat. They may come back."`
+	Ban     banCommand   `cmd:"" help:"Kick a player or an address, and keep them out."`
+	Unban   unbanCommand `cmd:"" help:"Lift a ban."`
+	Bans    bansCommand  `cmd:"" help:"List the bans in force."`
+	Account struct {
+		List          accountsCommand `cmd:"" help:"List the accounts."`
+		ResetPassword resetCommand    `cmd:"" help:"Give an account a random password, print that, and end its login."`
+		Admin         adminCommand    `cmd:"" help:"Make an account an administrator."`
+		Delete        deleteCommand   `cmd:"" help:"Delete an account and its rankings, and free its name."`
+	} `cmd:"" help:"Act on accounts."`
 	Drain      drainCommand      `cmd:"" help:"Start no new room or match, and stop when the last match ends."`
 	Shutdown   shutdownCommand   `cmd:"" help:"Stop the hub and its rooms. Matches resume at the next start."`
 	Backup     backupCommand     `cmd:"" help:"Save the database and the hub's key, for 'hubd restore'."`

@@ -64,7 +64,11 @@ func (r report) String() string {
 	fmt.Fprintf(&text, "Configuration file: %s\n\n", cmp.Or(r.File, "none"))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, entry := range r.Settings {
-		_, _ = fmt.Fprintf(table, "%s = %#v\t# %s\n", entry.Key, entry.Value, entry.Source)
+		value := fmt.Sprintf("%#v", entry.Value)
+		if list, isList := entry.Value.([]string); isList {
+			value = "[" + strings.TrimSuffix(strings.TrimPrefix(fmt.Sprintf("%#v", list), "[]string{"), "}") + "]"
+		}
+		_, _ = fmt.Fprintf(table, "%s = %s\t# %s\n", entry.Key, value, entry.Source)
 	}
 	_ = table.Flush()
 	text.WriteString("\n")

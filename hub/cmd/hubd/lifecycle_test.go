@@ -244,7 +244,7 @@ func TestMetricsAndLogs(t *testing.T) {
 	})
 	contains(t, page, `sortie_hub_rooms{phase="playing"} 1`, `sortie_hub_players{state="playing"} 1`, "sortie_hub_connections 1",
 		`sortie_hub_requests_total{code="ok",request="create"} 1`, `sortie_room_up{game="shooter",room="1"} 1`, "process_resident_memory_bytes")
-	contains(t, h.log(), `"msg":"a player took a seat","player":"Ann"`, `"room":1`)
+	contains(t, h.log(), `"msg":"a player entered a room","player":"Ann"`, `"room":1`)
 
 	follower := h.command("hubctl", "room", "logs", "1", "--follow")
 	lines := must(follower.StdoutPipe())

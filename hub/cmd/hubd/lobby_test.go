@@ -201,7 +201,7 @@ func TestBothAddressFamiliesAndSeveralAddresses(t *testing.T) {
 		if len(findings) < 2 || slices.ContainsFunc(findings, func(f player.Finding) bool { return !f.OK }) {
 			t.Errorf("%s: %+v", host, findings)
 		}
-		h.play(host)
+		h.play("via " + host)
 	}
 }
 

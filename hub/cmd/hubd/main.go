@@ -21,6 +21,7 @@ var program = cli.Program{
 		"SIGTERM leaves the rooms playing, and SIGHUP reloads the configuration.",
 	Examples: []string{
 		"hubd                                   # TCP 4242 and UDP 5001-5128, on every address",
+		"hubd --announce --hub-name Attic       # listed by clients on the local network",
 		"hubd --listen 127.0.0.1 --max-rooms 8  # for this machine only",
 		"hubd --advertise-port-base 15000       # behind a router that forwards 15001 to 5001",
 		"hubd check-config --config hubd.toml   # the settings in force, and the ports to open",

@@ -20,6 +20,16 @@ const (
 	RouteDrain    = "POST /drain" // ?timeout=D
 	RouteUndrain  = "POST /undrain"
 	RouteShutdown = "POST /shutdown"
+
+	RouteSay      = "POST /say"   // ?text=T
+	RouteKick     = "POST /kick"  // ?name=N&reason=R
+	RouteBan      = "POST /ban"   // ?target=T&address=true&reason=R&seconds=N
+	RouteUnban    = "POST /unban" // ?target=T
+	RouteBans     = "GET /bans"
+	RouteAccounts = "GET /accounts"
+	RouteReset    = "POST /account/reset"  // ?name=N
+	RouteAdmin    = "POST /account/admin"  // ?name=N&admin=true
+	RouteDelete   = "POST /account/delete" // ?name=N
 )
 
 // ErrorTrailer carries the failure of a stream that had begun well.
@@ -63,14 +73,17 @@ type Room struct {
 	Hub string `json:"hub"`
 
 	// UID is the room's permanent id, which names its files.
-	UID       string            `json:"uid"`
-	Options   map[string]string `json:"options"`
-	Permanent bool              `json:"permanent"`
-	Paused    bool              `json:"paused"`
-	Version   string            `json:"version"`
-	Problem   string            `json:"problem"`
-	TickMS    float64           `json:"tick_ms"`
-	TickMaxMS float64           `json:"tick_max_ms"`
+	UID        string            `json:"uid"`
+	Options    map[string]string `json:"options"`
+	Permanent  bool              `json:"permanent"`
+	Paused     bool              `json:"paused"`
+	Version    string            `json:"version"`
+	Problem    string            `json:"problem"`
+	TickMS     float64           `json:"tick_ms"`
+	TickMaxMS  float64           `json:"tick_max_ms"`
+	Spectators int               `json:"spectators"`
+	// Code is a private room's join code.
+	Code string `json:"code"`
 	// CPUSeconds and PSSBytes are there only if measured.
 	CPUSeconds float64 `json:"cpu_s,omitempty"`
 	PSSBytes   int64   `json:"pss_bytes,omitempty"`
@@ -86,6 +99,34 @@ type Player struct {
 
 	ID      string `json:"id"`
 	Address string `json:"address"`
+	Guest   bool   `json:"guest"`
+	Admin   bool   `json:"admin"`
+}
+
+// Kicked names a player who was kicked.
+type Kicked struct {
+	Name string `json:"name"`
+}
+
+// Ban is a ban in force.
+type Ban struct {
+	// Target is a name, an address or a range of them.
+	Target string `json:"target"`
+	Reason string `json:"reason"`
+	// By is an administrator's name, or empty for the operator.
+	By string `json:"by"`
+	// Until is null for never.
+	Until *time.Time `json:"until"`
+}
+
+// Account describes an account.
+type Account struct {
+	Name    string    `json:"name"`
+	ID      string    `json:"id"`
+	Admin   bool      `json:"admin"`
+	Created time.Time `json:"created"`
+	// Password is there only when it has just been reset.
+	Password string `json:"password,omitempty"`
 }
 
 // Result is a finished match.
@@ -104,6 +145,9 @@ type SeatResult struct {
 	Name    string `json:"name"`
 	Outcome string `json:"outcome"`
 	Score   int64  `json:"score"`
+	Bot     bool   `json:"bot"`
+	// Rating is the player's after the match, or 0 if that was not rated.
+	Rating int `json:"rating"`
 }
 
 // Stopped says that the hub has stopped its rooms and let go of its ports and

@@ -21,6 +21,7 @@ import (
 // Flags is the part of hubd's command line that holds settings.
 type Flags struct {
 	Config   string `placeholder:"FILE" help:"The configuration file. Default: sortie/hubd.toml in the user's XDG config folder, if it exists."`
+	Hosted   bool   `env:"-" help:"Run for a client's \"Host a game\": print an administrator's secret, and end with all rooms when standard input closes."`
 	Settings `embed:""`
 
 	given map[string]string // the flag or variable that set each key
@@ -84,6 +85,7 @@ func (f *Flags) Load() (*Config, error) {
 		}
 	}
 	c.DataDir = cmp.Or(c.DataDir, datadir.User())
+	c.FilesDir = cmp.Or(c.FilesDir, c.DataDir)
 	if key, err := c.check(); err != nil {
 		err = fmt.Errorf("%s: %s %w", c.source(key), key, err)
 		if f.given[key] != "" {
@@ -99,6 +101,9 @@ func (c *Config) Entries() []Entry {
 	var entries []Entry
 	for field, value := range c.all() {
 		key := field.Tag.Get("toml")
+		if value.Kind() == reflect.Slice && value.IsNil() { // JSON would have null
+			value = reflect.MakeSlice(field.Type, 0, 0)
+		}
 		entries = append(entries, Entry{Key: key, Value: value.Interface(), Source: c.source(key)})
 	}
 	return entries
@@ -141,22 +146,37 @@ func (c *Config) source(key string) string { return cmp.Or(c.sources[key], "defa
 // home directory if they start with ~/.
 func (c *Config) resolvePaths(dir string, chosen func(key string) bool) error {
 	for field, value := range c.all() {
-		if _, isPath := field.Tag.Lookup("path"); !isPath || value.String() == "" || !chosen(field.Tag.Get("toml")) {
+		if _, isPath := field.Tag.Lookup("path"); !isPath || !chosen(field.Tag.Get("toml")) {
 			continue
 		}
-		path := value.String()
-		if strings.HasPrefix(path, "~/") {
-			path = kong.ExpandPath(path)
-		} else if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
+		var err error
+		switch setting := value.Addr().Interface().(type) {
+		case *string:
+			err = resolvePath(dir, setting)
+		case *[]string:
+			*setting = slices.Clone(*setting) // the flags keep their own
+			for i := range *setting {
+				err = errors.Join(err, resolvePath(dir, &(*setting)[i]))
+			}
 		}
-		path, err := filepath.Abs(path)
 		if err != nil {
 			return err
 		}
-		value.SetString(path)
 	}
 	return nil
+}
+
+func resolvePath(dir string, path *string) (err error) {
+	switch {
+	case *path == "":
+		return nil
+	case strings.HasPrefix(*path, "~/"):
+		*path = kong.ExpandPath(*path)
+	case !filepath.IsAbs(*path):
+		*path = filepath.Join(dir, *path)
+	}
+	*path, err = filepath.Abs(*path)
+	return err
 }
 
 // userFile returns the path of the user's own file, or "" if they have none.

@@ -43,7 +43,8 @@ func TestFlagBeatsVariableBeatsFile(t *testing.T) {
 	t.Setenv("SORTIE_ROOM_PORT_BASE", "2000")
 	t.Setenv("SORTIE_ADVERTISE", "")
 	// The flag has the default's value, and must win all the same.
-	c, err := load(t, "max_rooms = 3\nroom_port_base = 3000\nadvertise = '[::1]'\nroomd = 'bin/roomd'", "--max-rooms=128")
+	c, err := load(t, "max_rooms = 3\nroom_port_base = 3000\nadvertise = '[::1]'\nroomd = 'bin/roomd'\n"+
+		"guests = false\nsignups = true\nextra_roomds = ['a', '/b']", "--max-rooms=128", "--no-signups")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,10 +53,13 @@ func TestFlagBeatsVariableBeatsFile(t *testing.T) {
 		{"room_port_base", 2000, "variable SORTIE_ROOM_PORT_BASE"},
 		{"advertise", "::1", "hubd.toml, line 3"},
 		{"roomd", filepath.Join(dir, "bin/roomd"), "hubd.toml, line 4"},
+		{"guests", false, "hubd.toml, line 5"},
+		{"signups", false, "flag --signups"},
+		{"extra_roomds", []string{filepath.Join(dir, "a"), "/b"}, "hubd.toml, line 7"},
 		{"listen", ":4242", "default"},
 		{"data_dir", "/xdg/sortie", "default"},
 	} {
-		if !slices.Contains(c.Entries(), want) {
+		if !slices.ContainsFunc(c.Entries(), func(got Entry) bool { return reflect.DeepEqual(got, want) }) {
 			t.Errorf("no %v in %v", want, c.Entries())
 		}
 	}
@@ -64,7 +68,7 @@ func TestFlagBeatsVariableBeatsFile(t *testing.T) {
 func TestEveryKeyHasItsFlagAndVariable(t *testing.T) {
 	flags := map[string]string{}
 	for _, flag := range kong.Must(new(Flags), kong.DefaultEnvars("SORTIE")).Model.Flags[1:] {
-		flags[flag.Name] = flag.Envs[0]
+		flags[flag.Name] = strings.Join(flag.Envs, " ")
 	}
 	for _, entry := range new(Config).Entries() {
 		if got := flags[strings.ReplaceAll(entry.Key, "_", "-")]; got != "SORTIE_"+strings.ToUpper(entry.Key) {
@@ -111,6 +115,10 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"\n\nlisten = :4242":                      "line 3: ",
 		"max_rooms = 1\nmax_rooms = 2":            "line 2: ",
 		"max_rooms = '3'":                         "line 1: max_rooms must be a whole number",
+		"guests = 'no'":                           "line 1: guests must be true or false",
+		"extra_roomds = 'a'":                      "line 1: extra_roomds must be a list",
+		"extra_roomds = ['a', 1]":                 "line 1: extra_roomds must be a list",
+		"hub_name = \"a\\nb\"":                    "line 1: hub_name must have at most 40 characters",
 		"listen = 4242":                           "line 1: listen must be text",
 		"\nmax_rooms = 0":                         "line 2: max_rooms is 0, but must be from 1 to 4096",
 		"room_port_base = 65500":                  "line 1: room_port_base is 65500, but must be from 1 to 65407",

@@ -51,13 +51,8 @@ func (c *Config) readFile() error {
 		if !present {
 			continue
 		}
-		if number, ok := value.(int64); ok {
-			value = int(number)
-		}
-		if reflect.TypeOf(value) != field.Type && field.Type.Kind() == reflect.Int {
-			return doc.errorf(key, "%s must be a whole number, without quotes", key)
-		} else if reflect.TypeOf(value) != field.Type {
-			return doc.errorf(key, "%s must be text in quotes", key)
+		if value = native(value); reflect.TypeOf(value) != field.Type {
+			return doc.errorf(key, "%s must be %s", key, spellings[field.Type.Kind()])
 		}
 		if c.sources[key] == "" {
 			setting.Set(reflect.ValueOf(value))
@@ -68,6 +63,32 @@ func (c *Config) readFile() error {
 		return err
 	}
 	return c.resolvePaths(filepath.Dir(c.File), func(key string) bool { return taken[key] })
+}
+
+// spellings says how each kind of setting is written.
+var spellings = map[reflect.Kind]string{
+	reflect.Int: "a whole number, without quotes", reflect.Bool: "true or false, without quotes",
+	reflect.String: "text in quotes", reflect.Slice: `a list of text in quotes, such as ["a", "b"]`,
+}
+
+// native gives a TOML value the type that a setting would have.
+func native(value any) any {
+	switch value := value.(type) {
+	case int64:
+		return int(value)
+	case []any:
+		var texts []string
+		for _, element := range value {
+			text, isText := element.(string)
+			if !isText {
+				return value
+			}
+			texts = append(texts, text)
+		}
+		return texts
+	default:
+		return value
+	}
 }
 
 func parse(path string) (*document, error) {

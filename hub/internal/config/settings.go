@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -19,6 +20,7 @@ import (
 	"unicode"
 
 	"github.com/sortie/sortie/protocol/lobby"
+	"github.com/sortie/sortie/protocol/wire"
 )
 
 const (
@@ -30,9 +32,16 @@ const (
 // One tagged restart keeps its value through a reload. One tagged path is
 // relative to the file that sets it.
 type Settings struct {
-	DataDir string `toml:"data_dir" restart:"" path:"" placeholder:"DIR" help:"Where the hub keeps its state. Default: sortie in the user's XDG data folder."`
-	Listen  string `toml:"listen" restart:"" default:":4242" placeholder:"ADDR" help:"TCP address for players. Rooms use its host too. Default: ${default}."`
-	Roomd   string `toml:"roomd" path:"" placeholder:"FILE" help:"The room program. Default: roomd beside hubd, then on PATH."`
+	DataDir     string   `toml:"data_dir" restart:"" path:"" placeholder:"DIR" help:"Where the hub keeps its state. Default: sortie in the user's XDG data folder."`
+	Listen      string   `toml:"listen" restart:"" default:":4242" placeholder:"ADDR" help:"TCP address for players. Rooms use its host too. Default: ${default}."`
+	Roomd       string   `toml:"roomd" path:"" placeholder:"FILE" help:"The room program. Default: roomd beside hubd, then on PATH."`
+	ExtraRoomds []string `toml:"extra_roomds" path:"" sep:":" placeholder:"FILE" help:"More room programs, whose games the hub also offers. Part them with colons."`
+	FilesDir    string   `toml:"files_dir" restart:"" path:"" placeholder:"DIR" help:"Holds the stages folder, and any other that a game takes files from. Default: the data directory."`
+
+	HubName  string `toml:"hub_name" placeholder:"NAME" help:"What players see the hub called. Default: the machine's name."`
+	Announce bool   `toml:"announce" help:"Broadcast the hub on its local networks, to UDP port 4242."`
+	Guests   bool   `toml:"guests" default:"true" negatable:"" help:"Admit players who have no account. Default: yes."`
+	Signups  bool   `toml:"signups" default:"true" negatable:"" help:"Let players make accounts. Default: yes."`
 
 	MaxRooms          int    `toml:"max_rooms" default:"128" help:"Most rooms at once."`
 	RoomPortBase      int    `toml:"room_port_base" default:"5000" help:"Room N listens on this UDP port plus N."`
@@ -45,8 +54,17 @@ type Settings struct {
 
 	MaxConnections           int `toml:"max_connections" default:"20000" help:"Most players' connections at once."`
 	MaxConnectionsPerAddress int `toml:"max_connections_per_address" default:"512" help:"Most of them from one address, other than loopback."`
+	MaxPendingConnections    int `toml:"max_pending_connections" default:"4096" help:"Most of them that have yet to log in."`
+	LoginTimeoutS            int `toml:"login_timeout_s" default:"30" help:"Seconds in which a connection must log in."`
+	MaxLoginFailures         int `toml:"max_login_failures" default:"5" help:"Wrong passwords a minute, for one name from one address."`
+	MaxNewPlayersPerAddress  int `toml:"max_new_players_per_address" default:"600" help:"New guests and accounts a minute from one address, other than loopback."`
+	MaxRoomsPerPlayer        int `toml:"max_rooms_per_player" default:"4" help:"Most rooms in use that one player opened. 0 leaves only permanent rooms."`
+	MaxRoomsPerAddress       int `toml:"max_rooms_per_address" default:"100" help:"Most that were opened from one address, other than loopback."`
+	MaxChatLines             int `toml:"max_chat_lines" default:"30" help:"Lines of lobby chat and whispers a minute, from one player. 0 turns them off."`
+	CountdownS               int `toml:"countdown_s" default:"15" help:"Seconds until a match starts by itself, in a quick-play or permanent room."`
+	ReplayDiskMib            int `toml:"replay_disk_mib" default:"1024" help:"Disk space for replays, in MiB. 0 records none, and deletes those kept."`
 	RoomMemoryMib            int `toml:"room_memory_mib" default:"256" help:"Each room's memory limit, in MiB."`
-	SeatGraceS               int `toml:"seat_grace_s" default:"60" help:"Seconds for which a vanished player's seat is held."`
+	SeatGraceS               int `toml:"seat_grace_s" default:"60" help:"Seconds for which a vanished player's seat and messages are held."`
 
 	LogLevel  string `toml:"log_level" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error. Default: ${default}."`
 	LogFormat string `toml:"log_format" restart:"" default:"text" placeholder:"FORMAT" help:"text or json. Default: ${default}."`
@@ -101,6 +119,8 @@ func (s *Settings) check() (key string, err error) {
 	}{
 		{"data_dir", refuseIf(s.DataDir == "", "must be set, as there is no home directory")},
 		{"listen", normaliseListen(&s.Listen, strconv.Itoa(lobby.DefaultPort))},
+		{"extra_roomds", refuseIf(slices.Contains(s.ExtraRoomds, ""), "holds an empty path")},
+		{"hub_name", normaliseName(&s.HubName)},
 		{"max_rooms", within(s.MaxRooms, 1, lobby.MaxRooms)},
 		{"room_port_base", checkPortBase(s.RoomPortBase, s.MaxRooms)},
 		{"advertise", normaliseHost(&s.Advertise)},
@@ -110,6 +130,15 @@ func (s *Settings) check() (key string, err error) {
 		{"metrics_listen", normaliseListen(&s.MetricsListen, "")},
 		{"max_connections", within(s.MaxConnections, 1, 1_000_000)},
 		{"max_connections_per_address", within(s.MaxConnectionsPerAddress, 1, 1_000_000)},
+		{"max_pending_connections", within(s.MaxPendingConnections, 1, 1_000_000)},
+		{"login_timeout_s", within(s.LoginTimeoutS, 1, 60*60)},
+		{"max_login_failures", within(s.MaxLoginFailures, 1, 10_000)},
+		{"max_new_players_per_address", within(s.MaxNewPlayersPerAddress, 1, 1_000_000)},
+		{"max_rooms_per_player", within(s.MaxRoomsPerPlayer, 0, lobby.MaxRooms)},
+		{"max_rooms_per_address", within(s.MaxRoomsPerAddress, 1, lobby.MaxRooms)},
+		{"max_chat_lines", within(s.MaxChatLines, 0, 1_000_000)},
+		{"countdown_s", within(s.CountdownS, 1, 60*60)},
+		{"replay_disk_mib", within(s.ReplayDiskMib, 0, 1<<30)},
 		{"room_memory_mib", within(s.RoomMemoryMib, 32, 1<<20)},
 		{"seat_grace_s", within(s.SeatGraceS, 1, 24*60*60)},
 		{"log_level", oneOf(&s.LogLevel, "debug", "info", "warn", "error")},
@@ -136,6 +165,17 @@ func within(n, least, most int) error {
 func oneOf(value *string, choices ...string) error {
 	*value = strings.ToLower(*value)
 	return refuseIf(!slices.Contains(choices, *value), fmt.Sprintf("is %q, but must be one of %s", *value, strings.Join(choices, ", ")))
+}
+
+// normaliseName gives an empty name the machine's.
+func normaliseName(name *string) error {
+	if *name = strings.TrimSpace(*name); *name == "" {
+		host, _ := os.Hostname()
+		runes := []rune(wire.Printable(cmp.Or(strings.TrimSpace(host), "Sortie")))
+		*name = string(runes[:min(len(runes), lobby.MaxHubName)])
+	}
+	return refuseIf(wire.CheckText("", *name, lobby.MaxHubName) != nil,
+		fmt.Sprintf("must have at most %d characters, and no control code", lobby.MaxHubName))
 }
 
 func checkPortBase(base, rooms int) error {

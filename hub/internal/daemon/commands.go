@@ -15,6 +15,7 @@ import (
 	"github.com/sortie/sortie/hub/internal/admin"
 	"github.com/sortie/sortie/hub/internal/backup"
 	"github.com/sortie/sortie/hub/internal/lobby"
+	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
 	"github.com/sortie/sortie/pkg/cli"
 	proto "github.com/sortie/sortie/protocol/lobby"
@@ -46,8 +47,8 @@ func (h *hub) listPlayers(*http.Request) ([]admin.Player, error) {
 	players := []admin.Player{}
 	for _, p := range h.lobby.Players() {
 		players = append(players, admin.Player{
-			Name: p.Name, State: p.State, Room: p.Room, RTTMS: milliseconds(p.RTT), Loss: math.Round(p.Loss*1e4) / 1e4,
-			ID: p.ID, Address: p.Address,
+			Name: p.Name, State: string(p.State), Room: p.Room, RTTMS: milliseconds(p.RTT), Loss: math.Round(p.Loss*1e4) / 1e4,
+			ID: p.ID, Address: p.Address, Guest: p.Guest, Admin: p.Admin,
 		})
 	}
 	return players, nil
@@ -58,7 +59,7 @@ func (h *hub) listResults(r *http.Request) ([]admin.Result, error) {
 	if err != nil || limit < 1 || limit > admin.MaxResults {
 		return nil, fmt.Errorf("the limit must be from 1 to %d", admin.MaxResults)
 	}
-	stored, err := h.store.Results(r.Context(), limit)
+	stored, err := h.store.Results(r.Context(), store.Query{Limit: limit})
 	results := []admin.Result{}
 	for _, s := range stored {
 		result := admin.Result{
@@ -66,7 +67,7 @@ func (h *hub) listResults(r *http.Request) ([]admin.Result, error) {
 			DurationS: s.Duration.Seconds(), Steps: s.Steps, Seats: []admin.SeatResult{},
 		}
 		for _, seat := range s.Seats {
-			result.Seats = append(result.Seats, admin.SeatResult{Name: seat.Name, Outcome: seat.Outcome, Score: seat.Score})
+			result.Seats = append(result.Seats, admin.SeatResult{Name: seat.Name, Outcome: seat.Outcome, Score: seat.Score, Bot: seat.PlayerID == "", Rating: seat.Rating})
 		}
 		results = append(results, result)
 	}
@@ -162,6 +163,7 @@ func describeRoom(room supervisor.Room) admin.Room {
 		Players: len(room.Seats), Seats: room.MaxSeats, Step: room.Step, Restarts: room.Restarts, LastExit: room.LastExit, Hub: host,
 		UID: room.ID, Options: orEmpty(room.Options), Permanent: room.Permanent, Paused: room.Paused, Version: room.Version,
 		Problem: room.Problem, TickMS: milliseconds(room.TickMean), TickMaxMS: milliseconds(room.TickMax),
+		Spectators: len(room.Spectators), Code: lobby.RoomCode(room),
 		CPUSeconds: room.CPU.Seconds(), PSSBytes: room.PSS,
 	}
 }

@@ -4,6 +4,7 @@ package daemon
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -43,6 +44,8 @@ type hub struct {
 	log     *slog.Logger
 	level   slog.LevelVar
 	started time.Time
+	// secret makes a player an administrator. Only a hosted hub has one.
+	secret string
 
 	// These are set during start, and never change.
 	listener    net.Listener
@@ -94,6 +97,9 @@ func Run(flags *config.Flags) error {
 		flags: flags, started: time.Now(), stopped: make(chan struct{}), closeAdmin: func() {},
 		troubles: map[string]string{}, roomsEnded: map[string]uint64{"killed": 0, "crashed": 0, "closed": 0},
 	}
+	if flags.Hosted {
+		h.secret = rand.Text()
+	}
 	h.life, h.end = context.WithCancelCause(context.Background())
 	if err := h.start(); err != nil {
 		h.end(errLeave)
@@ -115,10 +121,12 @@ func (h *hub) loop(signals <-chan os.Signal) {
 		case <-retry.C:
 			h.openPermanentRooms()
 		case received := <-signals:
-			switch received {
-			case syscall.SIGHUP:
+			switch {
+			case received == syscall.SIGHUP:
 				h.reload()
-			case syscall.SIGINT:
+			case h.flags.Hosted:
+				h.end(errHostLeft)
+			case received == syscall.SIGINT:
 				h.end(errShutdown)
 			default:
 				h.end(errLeave)
@@ -177,12 +185,16 @@ func (h *hub) start() error {
 	if err := h.serveAdmin(cfg.DataDir); err != nil {
 		return err
 	}
-	h.background(h.pruneLogins)
+	h.background(h.prune)
+	h.background(h.announce)
 	h.background(h.feedWatchdog)
 	h.log.Info("the hub is ready", "version", cli.Version(), "listen", h.listener.Addr().String(),
 		"udp_ports", fmt.Sprintf("%d-%d", cfg.RoomPortBase+1, cfg.RoomPortBase+cfg.MaxRooms),
 		"data_dir", cfg.DataDir, "fingerprint", proto.Fingerprint(certificate.Leaf), "rooms", len(h.rooms.Rooms()))
 	h.notify("READY=1")
+	if h.flags.Hosted {
+		return h.serveHost()
+	}
 	return nil
 }
 
@@ -216,7 +228,7 @@ func (h *hub) openRooms(cfg *config.Config) error {
 	h.supervising = settings
 	h.lobby = lobby.New(h.store, h.log, h.lobbySettings(cfg))
 	h.rooms, err = supervisor.Open(supervisor.Config{
-		Dir: cfg.DataDir, Settings: settings, Log: h.log, StoreResult: h.storeResult, Ended: h.roomEnded,
+		Dir: cfg.DataDir, FilesDir: cfg.FilesDir, Settings: settings, Log: h.log, StoreResult: h.storeResult, Ended: h.roomEnded,
 	})
 	if err != nil {
 		return err
@@ -257,10 +269,10 @@ func (h *hub) servePlayers(cfg *config.Config) {
 	})
 }
 
-func (h *hub) pruneLogins(ctx context.Context) {
+func (h *hub) prune(ctx context.Context) {
 	for {
-		if err := h.lobby.PruneLogins(ctx); err != nil && ctx.Err() == nil {
-			h.log.Warn("cannot forget old logins", "error", err)
+		if err := h.lobby.Prune(ctx); err != nil && ctx.Err() == nil {
+			h.log.Warn("cannot forget old logins and bans", "error", err)
 		}
 		select {
 		case <-ctx.Done():
@@ -271,20 +283,11 @@ func (h *hub) pruneLogins(ctx context.Context) {
 }
 
 func (h *hub) storeResult(ctx context.Context, result supervisor.Result) error {
-	stored := store.Result{
-		MatchID: result.MatchID, RoomID: result.RoomID, Game: result.Game, Options: result.Options,
-		Steps: result.Steps, Duration: result.Duration, Ended: result.Ended,
+	stored, err := h.lobby.StoreResult(ctx, result)
+	if stored {
+		h.results.Add(1)
 	}
-	for _, seat := range result.Seats {
-		stored.Seats = append(stored.Seats, store.SeatResult{
-			Seat: seat.Seat, PlayerID: seat.ID, Name: seat.Name, Outcome: seat.Outcome.String(), Score: seat.Score,
-		})
-	}
-	if err := h.store.AddResult(ctx, stored); err != nil {
-		return err
-	}
-	h.results.Add(1)
-	return nil
+	return err
 }
 
 func (h *hub) roomEnded(room supervisor.Room, why play.Reason) {

@@ -26,6 +26,7 @@ const (
 const (
 	topicConfig    = "config"
 	topicPermanent = "permanent rooms"
+	topicAnnounce  = "announce"
 )
 
 // setTrouble sets or, with "", clears a problem. It reports whether that was news.
@@ -56,6 +57,7 @@ func (h *hub) problems() []string {
 func (h *hub) Responsive() {
 	h.links.Stats()
 	h.lobby.Requests()
+	h.lobby.Census()
 	h.rooms.Rooms()
 }
 

@@ -42,7 +42,7 @@ func Check(ctx context.Context, cfg *config.Config) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	rooms, err := supervisor.Open(supervisor.Config{Dir: scratch, Settings: settings})
+	rooms, err := supervisor.Open(supervisor.Config{Dir: scratch, FilesDir: cfg.FilesDir, Settings: settings})
 	if err != nil {
 		return err
 	}
@@ -127,7 +127,8 @@ func (h *hub) syncPermanentRooms(wanted []config.Room) {
 			continue
 		}
 		i := slices.IndexFunc(h.unopened, func(want config.Room) bool {
-			return want.Name == lobby.RoomName(room) && want.Game == room.Game && (gamesErr != nil || sameOptions(games, want, room))
+			return want.Name == lobby.RoomName(room) && want.Game == room.Game && room.Countdown == seconds(h.config.Load().CountdownS) &&
+				(gamesErr != nil || sameOptions(games, want, room))
 		})
 		if i >= 0 {
 			h.unopened = slices.Delete(h.unopened, i, i+1)
@@ -143,7 +144,7 @@ func (h *hub) syncPermanentRooms(wanted []config.Room) {
 func (h *hub) openPermanentRooms() {
 	trouble := ""
 	h.unopened = slices.DeleteFunc(h.unopened, func(want config.Room) bool {
-		_, err := h.lobby.OpenRoom(h.life, want.Name, supervisor.Spec{Game: want.Game, Options: want.Options, Permanent: true})
+		err := h.lobby.OpenPermanentRoom(h.life, want.Name, want.Game, want.Options)
 		if err != nil {
 			trouble = fmt.Sprintf("the permanent room %q is not open: %v", want.Name, err)
 		}
@@ -172,8 +173,9 @@ func loadCertificate(cfg *config.Config) (*tls.Certificate, error) {
 func roomSettings(cfg *config.Config, bind netip.Addr) (supervisor.Settings, error) {
 	program, err := cfg.FindRoomd()
 	return supervisor.Settings{
-		Programs: []string{program}, Bind: bind, MaxRooms: cfg.MaxRooms, PortBase: cfg.RoomPortBase,
-		MemoryLimit: int64(cfg.RoomMemoryMib) << 20, Grace: time.Duration(cfg.SeatGraceS) * time.Second,
+		Programs: append([]string{program}, cfg.ExtraRoomds...), ReplayBudget: int64(cfg.ReplayDiskMib) << 20,
+		Bind: bind, MaxRooms: cfg.MaxRooms, PortBase: cfg.RoomPortBase,
+		MemoryLimit: int64(cfg.RoomMemoryMib) << 20, Grace: seconds(cfg.SeatGraceS),
 	}, err
 }
 
@@ -181,6 +183,10 @@ func (h *hub) lobbySettings(cfg *config.Config) lobby.Settings {
 	return lobby.Settings{
 		Bind: h.bindAddress(), MaxRooms: cfg.MaxRooms, PortBase: cfg.RoomPortBase,
 		PublicPortBase: cfg.PublicPortBase(), Advertise: cfg.Advertise,
+		Name: cfg.HubName, Guests: cfg.Guests, SignUps: cfg.Signups, Secret: h.secret,
+		Grace: seconds(cfg.SeatGraceS), Countdown: seconds(cfg.CountdownS),
+		RoomsPerPlayer: cfg.MaxRoomsPerPlayer, RoomsPerAddress: cfg.MaxRoomsPerAddress,
+		ChatLines: cfg.MaxChatLines, LoginFailures: cfg.MaxLoginFailures, NewPlayersPerAddress: cfg.MaxNewPlayersPerAddress,
 	}
 }
 
@@ -194,5 +200,10 @@ func (h *hub) bindAddress() netip.Addr {
 }
 
 func connectionLimits(cfg *config.Config) link.Limits {
-	return link.Limits{Total: cfg.MaxConnections, PerAddress: cfg.MaxConnectionsPerAddress}
+	return link.Limits{
+		Total: cfg.MaxConnections, PerAddress: cfg.MaxConnectionsPerAddress,
+		Pending: cfg.MaxPendingConnections, LoginTimeout: seconds(cfg.LoginTimeoutS),
+	}
 }
+
+func seconds(n int) time.Duration { return time.Duration(n) * time.Second }

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 var (
 	errLeave    = errors.New("the hub is stopping, and leaves its rooms playing")
 	errShutdown = errors.New("the hub is stopping, with its rooms")
+	errHostLeft = fmt.Errorf("%w, since its host has left", errShutdown)
 )
 
 // outcome is how a hub stopped.
@@ -39,6 +41,9 @@ func (h *hub) stop() {
 func (h *hub) shuttingDown() bool { return errors.Is(context.Cause(h.life), errShutdown) }
 
 func (h *hub) farewell() *proto.Error {
+	if h.hostLeft() {
+		return proto.Errorf(proto.CodeClosed, "the player who hosted the hub has left")
+	}
 	if h.shuttingDown() {
 		return proto.Errorf(proto.CodeShutdown, "the hub is shutting down; matches resume when it is back")
 	}
@@ -46,6 +51,9 @@ func (h *hub) farewell() *proto.Error {
 }
 
 func (h *hub) releaseRooms() {
+	if h.hostLeft() {
+		h.killRooms()
+	}
 	h.outcome.matches = h.matches()
 	if h.shuttingDown() {
 		h.outcome.err = h.rooms.StopAll()
@@ -82,6 +90,7 @@ func (h *hub) beginDrain(timeout time.Duration) <-chan struct{} {
 		h.drain = d
 		h.rooms.SetDraining(true)
 		h.log.Info("draining", "matches", h.matches())
+		h.lobby.Notify("the hub starts no new match, and will shut down when the last one ends")
 		go func() {
 			if h.rooms.WaitIdle(ctx) == nil {
 				h.finishDrain(d)
@@ -114,6 +123,7 @@ func (h *hub) cancelDrain() error {
 		h.drain = nil
 		h.rooms.SetDraining(false)
 		h.log.Info("the drain was cancelled")
+		h.lobby.Notify("the hub's shutdown is called off")
 	}
 	return nil
 }

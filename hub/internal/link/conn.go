@@ -23,45 +23,49 @@ type Conn struct {
 	socket net.Conn
 	remote netip.AddrPort
 	// ctx ends when the socket is closed.
-	ctx    context.Context
-	cancel context.CancelFunc
-	login  *time.Timer
+	ctx          context.Context
+	cancel       context.CancelFunc
+	loginTimeout time.Duration
+
+	// These are set before any stream is accepted.
+	client  string
+	guard   *guard
+	session Session
 
 	// requests is set before opened is closed.
 	requests net.Conn
 	opened   chan struct{}
 	replying sync.Mutex // held while writing to requests
 
-	mu      sync.Mutex
-	closing bool
-	events  net.Conn
-	queue   [][]byte
-	latest  func() []byte
-	pushing bool // a goroutine is writing events
+	mu         sync.Mutex
+	state      state
+	loginTimer *time.Timer
+	events     net.Conn
+	woken      bool // the session may have events
+	pushing    bool // a goroutine is writing them
 }
 
-func newConn(server *Server, socket net.Conn) *Conn {
-	c := &Conn{server: server, socket: socket, opened: make(chan struct{})}
+func newConn(server *Server, socket net.Conn, loginTimeout time.Duration) *Conn {
+	c := &Conn{server: server, socket: socket, loginTimeout: loginTimeout, opened: make(chan struct{})}
 	c.remote, _ = netip.ParseAddrPort(socket.RemoteAddr().String())
 	c.ctx, c.cancel = context.WithCancel(context.Background())
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.beginPending()
 	return c
 }
 
 // Remote returns the client's address.
 func (c *Conn) Remote() netip.AddrPort { return c.remote }
 
-// LoggedIn lifts the time limit on a connection that has not logged in.
-func (c *Conn) LoggedIn() { c.login.Stop() }
+// Client returns the id that the client gave itself in its hello, if any.
+func (c *Conn) Client() string { return c.client }
 
 // Close tells the client the reason, and ends the connection once the client
 // has hung up or had time to. Closing at once could destroy the reason in
 // flight, as TCP resets a socket that is closed with bytes unread.
 func (c *Conn) Close(reason *lobby.Error) {
-	c.mu.Lock()
-	already := c.closing
-	c.closing = true
-	c.mu.Unlock()
-	if already {
+	if !c.move(refuse) {
 		return
 	}
 	c.server.report(c, reason)
@@ -77,24 +81,14 @@ func (c *Conn) Close(reason *lobby.Error) {
 }
 
 func (c *Conn) hangUp() {
+	c.move(end)
 	c.cancel()
 	_ = c.socket.Close()
-}
-
-func (c *Conn) isClosing() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.closing
 }
 
 // serve runs the connection to its end. With a refusal, that is the hello.
 func (c *Conn) serve(refusal *lobby.Error) {
 	defer c.hangUp()
-	c.login = time.AfterFunc(c.server.loginTimeout, func() {
-		c.Close(lobby.Errorf(lobby.CodeTimeout, "the connection did not log in within %v", c.server.loginTimeout))
-	})
-	defer c.login.Stop()
-
 	secure := tls.Server(c.socket, c.server.config.TLS)
 	if err := secure.HandshakeContext(c.ctx); err != nil {
 		c.server.config.Log.Debug("a TLS handshake failed", "address", c.remote, "error", err)
@@ -108,7 +102,8 @@ func (c *Conn) serve(refusal *lobby.Error) {
 	config.EnableKeepAlive = false // the client pings, which saves a goroutine here
 	config.ConnectionWriteTimeout = c.server.writeTimeout
 	config.LogOutput = io.Discard
-	streams, err := yamux.Server(newGuard(secure, c.server.idleTimeout, c.Close), config)
+	c.guard, c.session = newGuard(secure, c.server.idleTimeout, c.Close), c.server.config.Open(c)
+	streams, err := yamux.Server(c.guard, config)
 	if err != nil {
 		panic(err) // the configuration is constant
 	}
@@ -123,6 +118,7 @@ func (c *Conn) serve(refusal *lobby.Error) {
 	case <-streams.CloseChan():
 	case <-c.ctx.Done():
 	}
+	c.session.Closed()
 	if c.isClosing() {
 		select {
 		case <-streams.CloseChan():
@@ -150,12 +146,13 @@ func (c *Conn) greet(secure *tls.Conn, refusal *lobby.Error) bool {
 		c.Close(welcome.Error)
 		_, _ = io.CopyN(io.Discard, secure, byteBurst)
 	}
-	return welcome.Error == nil
+	c.client = hello.Client
+	return welcome.Error == nil && c.move(greeted)
 }
 
-// acceptStreams sorts the streams by kind. The guard refuses any further ones.
+// acceptStreams sorts the streams by kind. The guard bounds their number.
 func (c *Conn) acceptStreams(streams *yamux.Session) {
-	for range maxStreams {
+	for {
 		stream, err := streams.Accept()
 		if err != nil {
 			return
@@ -164,6 +161,9 @@ func (c *Conn) acceptStreams(streams *yamux.Session) {
 		err = readMessage(stream, lobby.MaxHelloFrame, &open)
 		switch {
 		case err == nil && open.Stream == lobby.StreamEvents && c.attachEvents(stream):
+			continue
+		case err == nil && open.Stream == lobby.StreamReplay:
+			go c.download(stream, open.Match)
 			continue
 		case err == nil && open.Stream == lobby.StreamRequests && c.requests == nil:
 		case err == nil:
@@ -179,13 +179,11 @@ func (c *Conn) acceptStreams(streams *yamux.Session) {
 }
 
 func (c *Conn) serveRequests() {
-	session := c.server.config.Open(c)
-	defer session.Closed()
 	for !c.isClosing() {
 		var request lobby.Envelope
 		err := readMessage(c.requests, lobby.MaxClientFrame, &request)
 		if err == nil && !c.isClosing() {
-			err = c.reply(request.ID, request.Seq, session.Handle(c.ctx, request))
+			err = c.reply(request.ID, request.Seq, c.session.Handle(c.ctx, request))
 		}
 		if err != nil {
 			c.fail(err)

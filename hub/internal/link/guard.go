@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -13,7 +14,8 @@ import (
 )
 
 const (
-	maxStreams     = 2
+	// maxStreams are open at once: requests, events and two downloads.
+	maxStreams     = 4
 	maxDataFrame   = 64 << 10
 	bytesPerSecond = 64 << 10
 	byteBurst      = 256 << 10
@@ -42,9 +44,9 @@ type guard struct {
 	bytes, pings *rate.Limiter
 
 	header  [headerSize]byte
-	filled  int // bytes of header that have arrived
-	body    int // bytes of a data frame that have not
-	streams int
+	filled  int          // bytes of header that have arrived
+	body    int          // bytes of a data frame that have not
+	streams atomic.Int32 // open now
 	tripped bool
 }
 
@@ -106,13 +108,13 @@ func (g *guard) checkHeader() *lobby.Error {
 	syn := binary.BigEndian.Uint16(g.header[2:])&flagSYN != 0
 	length := binary.BigEndian.Uint32(g.header[8:])
 	if syn && (kind == typeData || kind == typeWindowUpdate) {
-		g.streams++
+		g.streams.Add(1)
 	}
 	switch {
 	case version != 0 || kind > typeGoAway:
 		return lobby.Errorf(lobby.CodeMalformed, "a yamux header has version %d and type %d", version, kind)
-	case g.streams > maxStreams:
-		return lobby.Errorf(lobby.CodeTooManyStreams, "a connection may open %d streams", maxStreams)
+	case g.streams.Load() > maxStreams:
+		return lobby.Errorf(lobby.CodeTooManyStreams, "a connection may have %d streams open", maxStreams)
 	case kind == typePing && !g.pings.Allow():
 		return lobby.Errorf(lobby.CodeTooFast, "the client sent more than %d pings a second", pingsPerSecond)
 	case kind == typeData && length > maxDataFrame:

@@ -11,7 +11,6 @@ import (
 	"net/netip"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -34,12 +33,39 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// mirror answers each request with its own body.
-type mirror struct{ conn *Conn }
+// mirror answers each request with its own body. It pushes what is put in events,
+// and has a replay called "big".
+type mirror struct {
+	conn   *Conn
+	events chan []byte
+}
+
+var bigReplay = bytes.Repeat([]byte("0123456789"), 200_000)
 
 func (m mirror) Handle(_ context.Context, request lobby.Envelope) any {
 	m.conn.LoggedIn()
 	return request.Body
+}
+
+func (m mirror) NextEvent() []byte {
+	select {
+	case event := <-m.events:
+		return event
+	default:
+		return nil
+	}
+}
+
+func (m mirror) push(event []byte) {
+	m.events <- event
+	m.conn.Wake()
+}
+
+func (mirror) OpenReplay(_ context.Context, matchID string) (io.ReadCloser, int64, *lobby.Error) {
+	if matchID != "big" {
+		return nil, 0, lobby.Errorf(lobby.CodeNoSuchReplay, "none")
+	}
+	return io.NopCloser(bytes.NewReader(bigReplay)), int64(len(bigReplay)), nil
 }
 
 func (mirror) Closed() {}
@@ -48,21 +74,22 @@ type rig struct {
 	*testing.T
 	server *Server
 	addr   string
-	opened chan *Conn
+	opened chan mirror
 }
 
 func start(t *testing.T, adjust func(*Server)) *rig {
 	t.Helper()
-	r := &rig{T: t, opened: make(chan *Conn, 16)}
+	r := &rig{T: t, opened: make(chan mirror, 16)}
 	certificate := must(identity.LoadOrMake(filepath.Join(t.TempDir(), "key.pem")))
 	r.server = NewServer(Config{
 		TLS: &tls.Config{MinVersion: tls.VersionTLS13, Certificates: []tls.Certificate{*certificate}},
 		Log: slog.New(slog.DiscardHandler),
 		Open: func(conn *Conn) Session {
-			r.opened <- conn
-			return mirror{conn}
+			m := mirror{conn, make(chan []byte, 16)}
+			r.opened <- m
+			return m
 		},
-	}, Limits{Total: 10, PerAddress: 1})
+	}, Limits{Total: 10, PerAddress: 1, Pending: 10, LoginTimeout: patience})
 	if adjust != nil {
 		adjust(r.server)
 	}
@@ -133,6 +160,14 @@ func (c *client) open(kind string) net.Conn {
 	return stream
 }
 
+func (c *client) download(matchID string) net.Conn {
+	stream, err := c.session.Open()
+	if err == nil {
+		_, _ = stream.Write(message(lobby.Open{Stream: lobby.StreamReplay, Match: matchID}))
+	}
+	return stream
+}
+
 func (c *client) works() {
 	c.Helper()
 	must(c.requests.Write(framed(must(lobby.Encode("echo", 7, lobby.Guest{Name: "x"})))))
@@ -192,10 +227,15 @@ func TestBadInputClosesOnlyItsConnection(t *testing.T) {
 		"strange kind": {func(c *client) { c.open("teapot") }, lobby.CodeMalformed},
 		"same kind":    {func(c *client) { c.open(lobby.StreamRequests) }, lobby.CodeTooManyStreams},
 		"third stream": {func(c *client) { c.open(lobby.StreamEvents); c.open(lobby.StreamEvents) }, lobby.CodeTooManyStreams},
-		"not yamux":    {beneath([]byte("not yamux at all")), lobby.CodeMalformed},
-		"long yamux":   {beneath(header(typeData, 0, 1, 1<<30)), lobby.CodeTooLarge},
-		"pings":        {beneath(bytes.Repeat(header(typePing, flagSYN, 0, 0), 1000)), lobby.CodeTooFast},
-		"bytes":        {beneath(bytes.Repeat(header(typeWindowUpdate, 0, 1, 0), 200_000)), lobby.CodeTooFast},
+		"downloads": {func(c *client) {
+			for range maxStreams {
+				c.download("big")
+			}
+		}, lobby.CodeTooManyStreams},
+		"not yamux":  {beneath([]byte("not yamux at all")), lobby.CodeMalformed},
+		"long yamux": {beneath(header(typeData, 0, 1, 1<<30)), lobby.CodeTooLarge},
+		"pings":      {beneath(bytes.Repeat(header(typePing, flagSYN, 0, 0), 1000)), lobby.CodeTooFast},
+		"bytes":      {beneath(bytes.Repeat(header(typeWindowUpdate, 0, 1, 0), 200_000)), lobby.CodeTooFast},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -215,7 +255,7 @@ func TestBadInputClosesOnlyItsConnection(t *testing.T) {
 func TestTimeLimits(t *testing.T) {
 	t.Parallel()
 	for name, adjust := range map[string]func(*Server){
-		"no login": func(s *Server) { s.loginTimeout = 2 * time.Second },
+		"no login": func(s *Server) { s.limits.LoginTimeout = 2 * time.Second },
 		"silence":  func(s *Server) { s.idleTimeout = 2 * time.Second },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -225,7 +265,7 @@ func TestTimeLimits(t *testing.T) {
 	}
 	t.Run("no TLS", func(t *testing.T) {
 		t.Parallel()
-		conn := must(net.Dial("tcp", start(t, func(s *Server) { s.loginTimeout = time.Millisecond }).addr))
+		conn := must(net.Dial("tcp", start(t, func(s *Server) { s.limits.LoginTimeout = time.Millisecond }).addr))
 		defer conn.Close()
 		_ = conn.SetDeadline(time.Now().Add(patience))
 		if _, err := io.ReadAll(conn); err != nil {
@@ -236,43 +276,66 @@ func TestTimeLimits(t *testing.T) {
 
 func TestClientThatStopsReadingIsDropped(t *testing.T) {
 	t.Parallel()
-	event := make([]byte, 100<<10)
-	for name, c := range map[string]struct {
-		timeout time.Duration
-		events  int
-	}{"queue": {time.Hour, 2 * maxQueuedEvents}, "deadline": {time.Second, 4}} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			r := start(t, func(s *Server) { s.writeTimeout = c.timeout })
-			slow := r.connect()
-			slow.open(lobby.StreamEvents)
-			conn := <-r.opened
-			for range c.events {
-				conn.Push(event)
-			}
-			r.connect().works()
-			slow.closedWith(lobby.CodeTooSlow)
-		})
+	r := start(t, func(s *Server) { s.writeTimeout = time.Second })
+	slow := r.connect()
+	slow.open(lobby.StreamEvents)
+	session := <-r.opened
+	for range 4 {
+		session.push(make([]byte, 100<<10))
 	}
+	r.connect().works()
+	slow.closedWith(lobby.CodeTooSlow)
 }
 
-func TestEventsKeepTheirOrderAndOnlyTheLatestWaits(t *testing.T) {
+func TestEventsWaitForTheirStream(t *testing.T) {
 	t.Parallel()
 	r := start(t, nil)
 	c := r.connect()
-	conn := <-r.opened
-	for _, text := range []string{"a", "b", "c"} {
-		conn.Push([]byte(text))
-		conn.PushLatest(func() []byte { return []byte(strings.ToUpper(text)) })
-	}
+	session := <-r.opened
+	session.push([]byte("a"))
+	session.push([]byte("b"))
 	events := c.open(lobby.StreamEvents)
-	got := ""
-	for range 4 {
-		got += string(must(wire.ReadFrame(events, 1)))
-	}
-	if got != "abcC" {
+	got := string(must(wire.ReadFrame(events, 1))) + string(must(wire.ReadFrame(events, 1)))
+	session.push([]byte("c"))
+	if got += string(must(wire.ReadFrame(events, 1))); got != "abc" {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestDownloadsDelayNothingAndFreeTheirStreams(t *testing.T) {
+	t.Parallel()
+	c := start(t, nil).connect()
+	for i := range 3 * maxStreams {
+		matchID := []string{"big", "big", "absent"}[i%3]
+		stream := c.download(matchID)
+		var header lobby.Envelope
+		if err := readMessage(stream, lobby.MaxClientFrame, &header); err != nil || (header.Error == nil) != (matchID == "big") {
+			t.Fatalf("%s: %+v, %v", matchID, header, err)
+		}
+		c.works() // while the download is stalled
+		if i%3 == 1 {
+			_ = stream.Close()
+		}
+		got := must(io.ReadAll(stream))
+		if whole := bytes.Equal(got, bigReplay); whole != (i%3 == 0) {
+			t.Errorf("download %d got %d bytes", i, len(got))
+		}
+		_ = stream.Close()
+	}
+}
+
+func TestLimitOnThoseNotLoggedIn(t *testing.T) {
+	t.Parallel()
+	r := start(t, func(s *Server) { s.limits.Pending = 1 })
+	first := r.connect()
+	if _, welcome := r.hello(goodHello); welcome.Error == nil || welcome.Error.Code != lobby.CodeBusy {
+		t.Fatalf("the second got %+v", welcome)
+	}
+	first.works()
+	for deadline := time.Now().Add(patience); r.server.pending.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	r.connect().works()
 }
 
 func TestConnectionLimit(t *testing.T) {

@@ -7,24 +7,24 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"io"
 	"log/slog"
 	"maps"
 	"net"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sortie/sortie/protocol/lobby"
 )
 
 const (
-	loginTimeout = 30 * time.Second // from connecting to being logged in
 	idleTimeout  = 45 * time.Second // with no byte from the client, which pings every 10 s
 	writeTimeout = 10 * time.Second // for the client to take one frame
 	byeTimeout   = time.Second      // for the client to read why it is closed, and hang up
 	acceptPause  = 100 * time.Millisecond
 
-	maxQueuedEvents = 64
 	// maxRefusals is the most connections that are being told that the hub is
 	// busy. Further ones are closed without a word.
 	maxRefusals = 64
@@ -35,7 +35,12 @@ type Session interface {
 	// Handle returns the body of the reply: a message, a *[lobby.Error] or nil.
 	// It is called for one request at a time.
 	Handle(ctx context.Context, request lobby.Envelope) any
-	// Closed is the last call.
+	// NextEvent returns an encoded event, or nil if there is none until the next
+	// [Conn.Wake]. No two calls overlap.
+	NextEvent() []byte
+	// OpenReplay returns a replay and its size, or the refusal.
+	OpenReplay(ctx context.Context, matchID string) (io.ReadCloser, int64, *lobby.Error)
+	// Closed follows the last call of Handle.
 	Closed()
 }
 
@@ -54,6 +59,9 @@ type Limits struct {
 	Total int
 	// PerAddress counts an IPv6 /64 as one address, and spares loopback.
 	PerAddress int
+	// Pending bounds those that have yet to log in, and LoginTimeout their stay.
+	Pending      int
+	LoginTimeout time.Duration
 }
 
 // Stats counts a server's connections.
@@ -67,9 +75,10 @@ type Stats struct {
 type Server struct {
 	config Config
 	// The time limits are fields so that tests need not wait for them.
-	loginTimeout, idleTimeout, writeTimeout time.Duration
+	idleTimeout, writeTimeout time.Duration
 
 	running sync.WaitGroup
+	pending atomic.Int64 // connections that have yet to log in
 
 	mu        sync.Mutex
 	limits    Limits
@@ -82,7 +91,7 @@ type Server struct {
 // NewServer makes a server that accepts nobody until [Server.Serve].
 func NewServer(config Config, limits Limits) *Server {
 	return &Server{
-		config: config, limits: limits, loginTimeout: loginTimeout, idleTimeout: idleTimeout, writeTimeout: writeTimeout,
+		config: config, limits: limits, idleTimeout: idleTimeout, writeTimeout: writeTimeout,
 		conns: map[*Conn]struct{}{}, byAddress: map[netip.Prefix]int{}, closed: map[lobby.Code]uint64{},
 	}
 }
@@ -130,14 +139,16 @@ func (s *Server) Close(reason *lobby.Error) {
 }
 
 func (s *Server) admit(socket net.Conn) {
-	conn := newConn(s, socket)
-	group := addressGroup(conn.remote.Addr())
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	conn := newConn(s, socket, s.limits.LoginTimeout)
+	group := AddressGroup(conn.remote.Addr())
 	var refusal *lobby.Error
 	switch {
 	case len(s.conns)-s.refusing >= s.limits.Total:
 		refusal = lobby.Errorf(lobby.CodeBusy, "the hub has as many connections as it allows; try again later")
+	case int(s.pending.Load()) > s.limits.Pending:
+		refusal = lobby.Errorf(lobby.CodeBusy, "too many others are logging in to the hub; try again in a moment")
 	case s.byAddress[group] >= s.limits.PerAddress && !conn.remote.Addr().IsLoopback():
 		refusal = lobby.Errorf(lobby.CodeBusy, "the hub allows %d connections from one address, and yours has that many", s.limits.PerAddress)
 	}
@@ -170,13 +181,13 @@ func (s *Server) report(conn *Conn, reason *lobby.Error) {
 	s.mu.Lock()
 	s.closed[reason.Code]++
 	s.mu.Unlock()
-	if reason.Code != lobby.CodeRestarting && reason.Code != lobby.CodeShutdown {
+	if reason.Code != lobby.CodeRestarting && reason.Code != lobby.CodeShutdown && reason.Code != lobby.CodeClosed {
 		s.config.Log.Info("closed a connection", "address", conn.remote, "code", reason.Code, "reason", reason.Message)
 	}
 }
 
-// addressGroup returns the addresses that one subscriber is likely to hold.
-func addressGroup(addr netip.Addr) netip.Prefix {
+// AddressGroup returns the addresses that one subscriber is likely to hold.
+func AddressGroup(addr netip.Addr) netip.Prefix {
 	group, _ := addr.Prefix(min(addr.BitLen(), 64))
 	return group
 }

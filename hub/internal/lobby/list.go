@@ -30,9 +30,9 @@ type listLine struct {
 	changed int64
 }
 
-// update replaces the rooms with those that read returns, and returns the
-// revision. It calls read under its lock, so an older list never wins.
-func (l *roomList) update(read func() []proto.Room) int64 {
+// update replaces the rooms with those that read returns, and reports whether
+// they differ. It calls read under its lock, so an older list never wins.
+func (l *roomList) update(read func() []proto.Room) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	next, changed := l.revision+1, l.lines == nil
@@ -54,7 +54,18 @@ func (l *roomList) update(read func() []proto.Room) int64 {
 	if changed {
 		l.revision, l.reply, l.events = next, nil, map[int64][]byte{}
 	}
-	return l.revision
+	return changed
+}
+
+func (l *roomList) count() (n int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, line := range l.lines {
+		if !line.removed {
+			n++
+		}
+	}
+	return n
 }
 
 // whole returns the whole list, encoded.

@@ -67,12 +67,14 @@ func TestOnlyChangesAreSent(t *testing.T) {
 	var list roomList
 	rooms := []proto.Room{{Number: 1}, {Number: 2}, {Number: 3}}
 	read := func() []proto.Room { return rooms }
-	first := list.update(read)
-	if event, _ := list.eventSince(list.update(read)); event != nil || list.revision != first {
+	list.update(read)
+	first, changed := list.revision, list.update(read)
+	if event, _ := list.eventSince(first); event != nil || changed {
 		t.Error("an unchanged list made an event")
 	}
 	rooms = []proto.Room{{Number: 1}, {Number: 2, Players: 1}}
-	want := proto.Rooms{Revision: list.update(read), Rooms: rooms[1:], Removed: []int{3}}
+	list.update(read)
+	want := proto.Rooms{Revision: first + 1, Rooms: rooms[1:], Removed: []int{3}}
 	if got := list.since(first); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}

@@ -1,6 +1,10 @@
-// Package lobby answers players' requests: it logs them in, shows them the
-// games and the rooms, and gets them seats. Who sits where is never recorded
-// here: it is read from the rooms, so it is right after any restart.
+// Package lobby answers players' requests: it logs them in, carries their chat,
+// shows them the rooms and the results, and gets them seats. Who sits where is
+// never recorded here: it is read from the rooms, so it is right after any restart.
+//
+// What outlasts a hub is in the store. What else players share is behind three
+// seams: [Rooms] for the room list, chat for messages, and logins for the rule
+// that each player has one connection.
 package lobby
 
 import (
@@ -8,45 +12,97 @@ import (
 	"log/slog"
 	"maps"
 	"net/netip"
+	"os"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/sortie/sortie/hub/internal/link"
+	"github.com/sortie/sortie/hub/internal/account"
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/throttle"
+	"github.com/sortie/sortie/pkg/game"
 	proto "github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/play"
 )
 
-// A change to the list goes round the players a batch at a time, so that a
-// crowd of them never delays a request. Changes that come meanwhile are merged.
+// News goes round the players a batch at a time, so that a crowd of them never
+// delays a request. What comes meanwhile is merged.
 const (
 	pushBatch  = 25
 	batchPause = 5 * time.Millisecond
 	roundPause = 50 * time.Millisecond
 )
 
+// maxHashes is the most passwords hashed at once, on however large a machine.
+const maxHashes = 4
+
 // Settings can change while the lobby runs.
 type Settings struct {
+	Name string
 	// Bind is the address that rooms listen on, or zero for all.
 	Bind netip.Addr
 	// Room N listens on PortBase+N, which players reach as PublicPortBase+N.
 	MaxRooms, PortBase, PublicPortBase int
 	// Advertise is the host that players are sent to, or "" for the one they dialled.
 	Advertise string
+
+	Guests, SignUps bool
+	// Secret, if set, makes whoever claims it an administrator.
+	Secret string
+	// Grace is how long a login waits for its player to return, and Countdown how
+	// long a room that starts by itself waits for more players.
+	Grace, Countdown time.Duration
+
+	RoomsPerPlayer, RoomsPerAddress int
+	// These are for each minute.
+	ChatLines, LoginFailures, NewPlayersPerAddress int
+}
+
+// Rooms is all that the lobby knows of rooms. A [supervisor.Supervisor] is one.
+type Rooms interface {
+	Games(ctx context.Context) ([]game.Info, error)
+	Rooms() []supervisor.Room
+	Changed() <-chan struct{}
+
+	Create(ctx context.Context, spec supervisor.Spec) (supervisor.Room, error)
+	Admit(ctx context.Context, id string, player supervisor.Player) (supervisor.Admission, error)
+	Watch(ctx context.Context, id string, player supervisor.Player) (supervisor.Admission, error)
+	Remove(ctx context.Context, id, playerID string, why play.Reason) (bool, error)
+	Start(ctx context.Context, id string) error
+	Stop(ctx context.Context, id string) error
+
+	Replays() []supervisor.Replay
+	OpenReplay(matchID string) (*os.File, supervisor.Replay, error)
 }
 
 // Lobby is one hub's players and room list.
 type Lobby struct {
-	store store.Store
-	log   *slog.Logger
-	rooms *supervisor.Supervisor
-	list  roomList
-	echo  echo
+	store    store.Store
+	log      *slog.Logger
+	settings atomic.Pointer[Settings]
+	// rooms is set before attached is closed.
+	rooms    Rooms
+	attached chan struct{}
+
+	list   roomList
+	places atomic.Pointer[places]
+	logins *logins
+	chat   *chat
+	echo   echo
+	news   chan struct{} // says that everybody may have events
+
+	hasher   *account.Hasher
+	throttle throttle.Table
+	// turns has one player's changes of login and of seat happen one at a time.
+	turns turns
+	// gate is read-locked from checking a player in the store until they are logged
+	// in, and locked from changing the store until those affected are put out. So
+	// no login slips between the two. It is taken after any turn.
+	gate sync.RWMutex
 
 	mu       sync.Mutex
-	settings Settings
-	players  map[string]*session // by player id
 	requests map[RequestKind]uint64
 }
 
@@ -56,26 +112,29 @@ type RequestKind struct {
 	Code proto.Code
 }
 
-// New makes a lobby. Only [Lobby.RoomEnded] may be called before [Lobby.Attach].
+// New makes a lobby. Only [Lobby.RoomEnded] and [Lobby.StoreResult] may be called
+// before [Lobby.Attach].
 func New(db store.Store, log *slog.Logger, settings Settings) *Lobby {
-	return &Lobby{
-		store: db, log: log, settings: settings,
-		players: map[string]*session{}, requests: map[RequestKind]uint64{},
+	l := &Lobby{
+		store: db, log: log, attached: make(chan struct{}), news: make(chan struct{}, 1), requests: map[RequestKind]uint64{},
+		hasher: account.NewHasher(min(max(runtime.GOMAXPROCS(0)/2, 1), maxHashes)), // half the cores stay with the matches
 	}
+	l.Configure(settings)
+	l.places.Store(new(places))
+	l.chat = newChat()
+	l.logins = newLogins(func() time.Duration { return l.settings.Load().Grace }, l.announceLeft)
+	return l
 }
 
 // Attach gives the lobby its rooms.
-func (l *Lobby) Attach(rooms *supervisor.Supervisor) {
+func (l *Lobby) Attach(rooms Rooms) {
 	l.rooms = rooms
 	l.refresh()
+	close(l.attached)
 }
 
 // Configure changes the settings.
-func (l *Lobby) Configure(settings Settings) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.settings = settings
-}
+func (l *Lobby) Configure(settings Settings) { l.settings.Store(&settings) }
 
 // Requests counts the requests answered so far.
 func (l *Lobby) Requests() map[RequestKind]uint64 {
@@ -84,38 +143,73 @@ func (l *Lobby) Requests() map[RequestKind]uint64 {
 	return maps.Clone(l.requests)
 }
 
-// Run keeps the room list current and pushes its changes, until ctx ends.
+// Census counts the players who are logged in, and the rooms in the list.
+func (l *Lobby) Census() (players, rooms int) { return l.logins.count(), l.list.count() }
+
+// Run keeps the room list current and pushes the news, until ctx ends.
 func (l *Lobby) Run(ctx context.Context) {
 	defer l.echo.close()
 	var (
-		latest, pushed int64            // revisions
-		round          []*session       // those still to be told
-		pause          <-chan time.Time // nil when a batch may go at once
+		due   bool             // there is news since the last round began
+		round []*session       // those still to be told
+		pause <-chan time.Time // nil when a batch may go at once
 	)
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-l.rooms.Changed():
-			latest = l.refresh()
+			l.refresh()
+		case <-l.news:
+			due = true
 		case <-pause:
 			pause = nil
 		}
-		if pause != nil || len(round) == 0 && latest == pushed {
+		if pause != nil || len(round) == 0 && !due {
 			continue
 		}
 		if len(round) == 0 {
-			round, pushed = l.sessions(), latest
+			round, due = l.logins.sessions(), false
 		}
 		batch := min(pushBatch, len(round))
 		for _, s := range round[:batch] {
-			s.pushRooms()
+			s.conn.Wake()
 		}
 		if round = round[batch:]; len(round) > 0 {
 			pause = time.After(batchPause)
 		} else {
 			round, pause = nil, time.After(roundPause)
 		}
+	}
+}
+
+// spread starts a round of events.
+func (l *Lobby) spread() {
+	select {
+	case l.news <- struct{}{}:
+	default:
+	}
+}
+
+// refresh reads the rooms into the list and the players' places.
+func (l *Lobby) refresh() {
+	changed := l.list.update(func() []proto.Room {
+		rooms := l.rooms.Rooms()
+		before := l.places.Swap(newPlaces(rooms))
+		var listed []proto.Room
+		for _, room := range rooms {
+			line := listing(room)
+			if err := line.Validate(); err != nil { // every client would refuse the whole list
+				l.log.Error("a room cannot be listed", "room", room.Number, "error", err)
+			} else if line.Code == "" {
+				listed = append(listed, line)
+				l.announceStart(before.phases[room.ID], room)
+			}
+		}
+		return listed
+	})
+	if changed {
+		l.spread()
 	}
 }
 
@@ -130,59 +224,12 @@ func (l *Lobby) RoomEnded(room supervisor.Room, why play.Reason) string {
 		ended.Reason = proto.EndedCrashed
 	default:
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, s := range l.players {
-		// The session's own memory covers a room that never reported its seats.
-		if s.roomID == room.ID || seatOf(room, s.player.ID) != nil {
-			s.conn.Push(encodeEvent(proto.IDRoomEnded, ended))
-			s.roomID = ""
-		}
+	// A login's own memory covers a room that never reported its seats.
+	for _, p := range l.logins.find(func(p *presence) bool { return p.roomID == room.ID || holds(room, p.id) }) {
+		l.logins.change(p.id, func(p *presence) { p.roomID, p.ended = "", ended })
 	}
 	return ended.Reason
 }
 
-// Open starts a connection's session.
-func (l *Lobby) Open(conn *link.Conn) link.Session { return newSession(l, conn) }
-
-func (l *Lobby) refresh() (revision int64) {
-	return l.list.update(func() []proto.Room {
-		var listed []proto.Room
-		for _, room := range l.rooms.Rooms() {
-			line := listing(room)
-			if err := line.Validate(); err != nil { // every client would refuse the whole list
-				l.log.Error("a room cannot be listed", "room", room.Number, "error", err)
-				continue
-			}
-			listed = append(listed, line)
-		}
-		return listed
-	})
-}
-
-func (l *Lobby) sessions() []*session {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	all := make([]*session, 0, len(l.players))
-	for _, s := range l.players {
-		all = append(all, s)
-	}
-	return all
-}
-
-func (l *Lobby) currentSettings() Settings {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.settings
-}
-
 // publicPort returns the port at which players reach one of the hub's own.
 func (s Settings) publicPort(port int) int { return port - s.PortBase + s.PublicPortBase }
-
-func encodeEvent(id proto.ID, body any) []byte {
-	event, err := proto.Encode(id, 0, body)
-	if err != nil {
-		panic(err) // every message type can be encoded
-	}
-	return event
-}

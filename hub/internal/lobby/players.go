@@ -2,52 +2,81 @@ package lobby
 
 import (
 	"cmp"
-	"maps"
+	"context"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/sortie/sortie/pkg/game"
-	"github.com/sortie/sortie/protocol/play"
+	proto "github.com/sortie/sortie/protocol/lobby"
 )
 
-// Player is somebody who is connected to the hub, has a seat, or both.
+// Player is somebody who is logged in, is in a room, or both.
 type Player struct {
 	ID, Name string
-	// State is "browsing", "seated", "ready", "playing", or "away" if their
-	// room cannot hear them.
-	State string
+	State    Activity
 	// Address is empty if they are not connected to the hub.
 	Address string
-	// Room is 0 if they have no seat. RTT and Loss are the room's measure.
+	// Room is 0 if they are in none. RTT and Loss are the room's measure.
 	Room int
 	RTT  time.Duration
 	Loss float64
+	// Guest and Admin are known only of those who are logged in.
+	Guest, Admin bool
 }
 
 // Players lists the players by room, and then by name.
 func (l *Lobby) Players() []Player {
-	players := map[string]Player{}
-	for _, s := range l.sessions() {
-		players[s.player.ID] = Player{ID: s.player.ID, Name: s.player.Name, State: "browsing", Address: s.conn.Remote().String()}
+	inRooms := newPlaces(l.rooms.Rooms()).byID // afresh, for the round trips
+	var players []Player
+	for _, p := range l.logins.find(func(*presence) bool { return true }) {
+		players = append(players, describePlayer(&p, inRooms[p.id]))
+		delete(inRooms, p.id)
 	}
-	for _, room := range l.rooms.Rooms() {
-		for _, seat := range room.Seats {
-			state := "seated"
-			switch {
-			case seat.Presence != game.Present:
-				state = "away"
-			case room.Phase == play.Playing:
-				state = "playing"
-			case seat.Ready:
-				state = "ready"
-			}
-			players[seat.ID] = Player{
-				ID: seat.ID, Name: seat.Name, State: state, Address: players[seat.ID].Address,
-				Room: room.Number, RTT: seat.RTT, Loss: seat.Loss,
-			}
-		}
+	for id, where := range inRooms {
+		players = append(players, describePlayer(&presence{id: id, name: where.seat.Name}, where))
 	}
-	return slices.SortedFunc(maps.Values(players), func(a, b Player) int {
+	slices.SortFunc(players, func(a, b Player) int {
 		return cmp.Or(a.Room-b.Room, cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
+	return players
+}
+
+func describePlayer(p *presence, where place) Player {
+	player := Player{
+		ID: p.id, Name: p.name, State: where.activity(), Room: where.room, RTT: where.seat.RTT, Loss: where.seat.Loss,
+		Guest: p.guest, Admin: p.isAdmin(),
+	}
+	if p.state == online {
+		player.Address = p.address.String()
+	} else if player.State == Browsing {
+		player.State = Away
+	}
+	return player
+}
+
+func (s *session) who(_ context.Context, me presence, request proto.Who) (any, error) {
+	text := proto.FoldName(request.Name)
+	var keys []string
+	s.lobby.logins.find(func(p *presence) bool { // copying every presence would cost more than the sort
+		if strings.Contains(p.key, text) {
+			keys = append(keys, p.key)
+		}
+		return false
+	})
+	slices.Sort(keys)
+	reply, inRooms := proto.Players{Total: len(keys)}, s.lobby.places.Load().byID
+	for _, key := range keys[:min(len(keys), proto.MaxPage)] {
+		p := s.lobby.logins.withName(key)
+		if p.state == stopped {
+			continue
+		}
+		player := describePlayer(&p, inRooms[p.id])
+		if inRooms[p.id].private && !me.isAdmin() {
+			player.Room = 0
+		}
+		reply.Players = append(reply.Players, proto.Player{
+			Name: player.Name, State: string(player.State), Room: player.Room, Guest: player.Guest, Admin: player.Admin,
+		})
+	}
+	return reply, nil
 }

@@ -27,8 +27,8 @@ const (
 
 // probe names ports that will answer: some open rooms', and the highest free one
 // in the range, on which the hub itself listens for a moment.
-func (s *session) probe(ctx context.Context, _ none) (any, *proto.Error) {
-	settings := s.lobby.currentSettings()
+func (s *session) probe(ctx context.Context, _ presence, _ none) (any, error) {
+	settings := s.lobby.settings.Load()
 	reply := proto.Probe{
 		Host: settings.Advertise, FirstPort: settings.PublicPortBase + 1, LastPort: settings.PublicPortBase + settings.MaxRooms,
 	}

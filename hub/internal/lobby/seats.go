@@ -1,10 +1,11 @@
 package lobby
 
 import (
-	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"math/big"
 	"strings"
 
 	"github.com/sortie/sortie/hub/internal/supervisor"
@@ -12,120 +13,177 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
-// nameKey holds a room's name in its metadata.
-const nameKey = "name"
+// codeLetters spell no word, and none is taken for a digit or another.
+const codeLetters = "BCDFGHJKLMNPQRSTVWXZ"
 
-// refusalCodes lists the supervisor's errors whose text is fit for players.
-var refusalCodes = map[error]proto.Code{
-	supervisor.ErrNoRoom:     proto.CodeNoSuchRoom,
-	supervisor.ErrNoGame:     proto.CodeNoSuchGame,
-	supervisor.ErrBadOption:  proto.CodeBadOption,
-	supervisor.ErrRoomLimit:  proto.CodeNoCapacity,
-	supervisor.ErrNoPort:     proto.CodeNoCapacity,
-	supervisor.ErrDraining:   proto.CodeDraining,
-	supervisor.ErrFull:       proto.CodeRoomFull,
-	supervisor.ErrPlaying:    proto.CodeRoomPlaying,
-	supervisor.ErrClosed:     proto.CodeUnavailable,
-	supervisor.ErrNotRunning: proto.CodeUnavailable,
-}
-
-// RoomName returns the name that a room was given.
-func RoomName(room supervisor.Room) string {
-	return cmp.Or(room.Metadata[nameKey], fmt.Sprint("Room ", room.Number))
-}
-
-// OpenRoom starts a room with nobody in it.
-func (l *Lobby) OpenRoom(ctx context.Context, name string, spec supervisor.Spec) (supervisor.Room, error) {
-	spec.Metadata = map[string]string{nameKey: name}
-	room, err := l.rooms.Create(ctx, spec)
-	if errors.Is(err, supervisor.ErrNoPort) && l.echo.close() {
-		room, err = l.rooms.Create(ctx, spec)
-	}
-	l.refresh()
-	return room, err
-}
-
-func (s *session) create(ctx context.Context, request proto.Create) (any, *proto.Error) {
-	room, err := s.lobby.OpenRoom(ctx, strings.TrimSpace(request.Name), supervisor.Spec{Game: request.Game, Options: request.Options})
-	if err != nil {
-		return nil, s.refusal("start a room", err)
-	}
-	s.log().Info("a player opened a room", "room", room.Number, "name", RoomName(room), "game", room.Game)
-	return s.sit(ctx, room)
-}
-
-func (s *session) join(ctx context.Context, request proto.Join) (any, *proto.Error) {
-	room, exists := s.lobby.rooms.Room(request.Room)
-	if !exists {
-		return nil, proto.Errorf(proto.CodeNoSuchRoom, "there is no room %d", request.Room)
-	}
-	return s.sit(ctx, room)
-}
-
-// sit asks a room for a seat, and then gives up any other.
-func (s *session) sit(ctx context.Context, room supervisor.Room) (any, *proto.Error) {
-	l := s.lobby
-	admission, err := l.rooms.Admit(ctx, room.ID, s.player)
-	if err != nil {
-		return nil, s.refusal("reach the room", err)
-	}
-	l.mu.Lock()
-	s.roomID = room.ID
-	settings := l.settings
-	l.mu.Unlock()
-	for _, other := range l.rooms.Rooms() {
-		if other.ID != room.ID && seatOf(other, s.player.ID) != nil {
-			if _, err := l.rooms.Remove(ctx, other.ID, s.player.ID, play.ReasonLeft); err != nil && !errors.Is(err, supervisor.ErrNoRoom) {
-				s.log().Warn("cannot free an old seat, which will expire instead", "room", other.Number, "error", err)
-			}
+func (s *session) create(ctx context.Context, me presence, request proto.Create) (_ any, err error) {
+	spec := supervisor.Spec{Game: request.Game, Options: request.Options, Metadata: map[string]string{nameKey: strings.TrimSpace(request.Name)}}
+	if request.Password != "" {
+		if spec.Metadata[passwordKey], err = s.lobby.hash(ctx, request.Password); err != nil {
+			return nil, err
 		}
 	}
-	l.refresh()
-	s.log().Info("a player took a seat", "room", room.Number, "seat", admission.Seat)
+	if request.Private {
+		spec.Metadata[codeKey] = s.lobby.newCode()
+	}
+	release, err := s.takeTurn(ctx, me)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return s.openAndSit(ctx, me, spec)
+}
+
+func (l *Lobby) newCode() string {
+	for {
+		code := make([]byte, proto.JoinCodeLength)
+		for i := range code {
+			n, _ := rand.Int(rand.Reader, big.NewInt(int64(len(codeLetters)))) // It never fails.
+			code[i] = codeLetters[n.Int64()]
+		}
+		if _, used := l.findRoom(func(room supervisor.Room) bool { return RoomCode(room) == string(code) }); !used {
+			return string(code)
+		}
+	}
+}
+
+// openAndSit opens a room within the player's limits. The caller has their turn.
+func (s *session) openAndSit(ctx context.Context, me presence, spec supervisor.Spec) (any, error) {
+	l, address := s.lobby, s.subscriber()
+	if address != "" {
+		release, err := l.turns.take(ctx, "rooms from "+address)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
+	var own, local int
+	for _, room := range l.rooms.Rooms() {
+		if len(people(room)) == 0 { // it is about to go
+			continue
+		}
+		if room.Metadata[creatorKey] == me.id {
+			own++
+		}
+		if address != "" && room.Metadata[addressKey] == address {
+			local++
+		}
+	}
+	switch settings := l.settings.Load(); {
+	case settings.RoomsPerPlayer == 0:
+		return nil, proto.Errorf(proto.CodeLimit, "players open no rooms on this hub: join one of those listed")
+	case own >= settings.RoomsPerPlayer:
+		return nil, proto.Errorf(proto.CodeLimit, "you have opened as many rooms as one player may (%d), and they are still in use", own)
+	case local >= settings.RoomsPerAddress:
+		return nil, proto.Errorf(proto.CodeLimit, "players at your address have opened as many rooms as one address may (%d)", local)
+	}
+	spec.Metadata[creatorKey], spec.Metadata[addressKey] = me.id, address
+	room, err := l.openRoom(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	s.log().Info("a player opened a room", "room", room.Number, "name", RoomName(room), "game", room.Game)
+	return s.sit(ctx, me, room, Rooms.Admit)
+}
+
+func (s *session) join(ctx context.Context, me presence, request proto.Join) (any, error) {
+	room, err := s.wantedRoom(me, request)
+	if err != nil {
+		return nil, err
+	}
+	if hash := room.Metadata[passwordKey]; hash != "" && !holds(room, me.id) && !me.isAdmin() {
+		if request.Password == "" {
+			return nil, proto.Errorf(proto.CodeBadPassword, "the room needs a password")
+		}
+		err := s.checkPassword(ctx, "room "+room.ID, hash, request.Password, proto.Errorf(proto.CodeBadPassword, "that is not the room's password"))
+		if err != nil {
+			return nil, err
+		}
+	}
+	release, err := s.takeTurn(ctx, me)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if request.Watch {
+		return s.sit(ctx, me, room, Rooms.Watch)
+	}
+	return s.sit(ctx, me, room, Rooms.Admit)
+}
+
+// wantedRoom hides a private room's number from all but its players and administrators.
+func (s *session) wantedRoom(me presence, request proto.Join) (supervisor.Room, error) {
+	l := s.lobby
+	if request.Code == "" {
+		room, found := l.findRoom(func(room supervisor.Room) bool { return room.Number == request.Room })
+		if !found || RoomCode(room) != "" && !holds(room, me.id) && !me.isAdmin() {
+			return room, noSuchRoom(request.Room)
+		}
+		return room, nil
+	}
+	limits := s.guessLimits("codes by " + me.id)
+	if !l.throttle.Open(limits...) {
+		return supervisor.Room{}, errTooManyGuesses
+	}
+	room, found := l.findRoom(func(room supervisor.Room) bool { return strings.EqualFold(RoomCode(room), request.Code) })
+	if !found {
+		l.throttle.Take(limits...)
+		return room, proto.Errorf(proto.CodeNoSuchRoom, "no room has the code %s", strings.ToUpper(request.Code))
+	}
+	return room, nil
+}
+
+// admitter is [Rooms.Admit] or [Rooms.Watch].
+type admitter func(Rooms, context.Context, string, supervisor.Player) (supervisor.Admission, error)
+
+// sit asks a room for a place, and then gives up any other. The caller has the
+// player's turn.
+func (s *session) sit(ctx context.Context, me presence, room supervisor.Room, admit admitter) (any, error) {
+	l := s.lobby
+	ctx = context.WithoutCancel(ctx) // A connection that drops halfway must not leave two seats.
+	admission, err := admit(l.rooms, ctx, room.ID, supervisor.Player{ID: me.id, Name: me.name})
+	if err != nil {
+		return nil, err
+	}
+	l.logins.change(me.id, func(p *presence) { p.roomID = room.ID })
+	if err := l.unseat(ctx, me.id, room.ID, play.ReasonLeft); err != nil {
+		s.log().Warn("cannot free an old seat, which will expire instead", "error", err)
+	}
+	s.log().Info("a player entered a room", "room", room.Number, "seat", admission.Seat)
+	settings := l.settings.Load()
 	return proto.Seat{
 		Room: listing(admission.Room), Host: settings.Advertise, Port: settings.publicPort(room.Port),
 		Seat: admission.Seat, Link: admission.Link, Key: admission.Key[:],
 	}, nil
 }
 
-func (s *session) leave(ctx context.Context, request proto.Leave) (any, *proto.Error) {
-	s.lobby.mu.Lock()
-	if s.roomID == request.RoomID {
-		s.roomID = ""
+// unseat puts a player out of every room but one, which revokes their keys. The
+// caller has the player's turn.
+func (l *Lobby) unseat(ctx context.Context, playerID, except string, why play.Reason) (err error) {
+	defer l.refresh()
+	for _, room := range l.rooms.Rooms() {
+		if room.ID != except && holds(room, playerID) {
+			if _, failure := l.rooms.Remove(ctx, room.ID, playerID, why); failure != nil && !errors.Is(failure, supervisor.ErrNoRoom) {
+				err = fmt.Errorf("room %d: %w", room.Number, failure)
+			}
+		}
 	}
-	s.lobby.mu.Unlock()
-	_, err := s.lobby.rooms.Remove(ctx, request.RoomID, s.player.ID, play.ReasonLeft)
-	if err != nil && !errors.Is(err, supervisor.ErrNoRoom) {
-		return nil, s.refusal("reach the room", err)
+	return err
+}
+
+func (s *session) leave(ctx context.Context, me presence, request proto.Leave) (any, error) {
+	release, err := s.takeTurn(ctx, me)
+	if err != nil {
+		return nil, err
 	}
-	s.lobby.refresh()
+	defer release()
+	l := s.lobby
+	if me.roomID == request.RoomID {
+		l.logins.change(me.id, func(p *presence) { p.roomID = "" })
+	}
+	if _, err := l.rooms.Remove(ctx, request.RoomID, me.id, play.ReasonLeft); err != nil && !errors.Is(err, supervisor.ErrNoRoom) {
+		return nil, err
+	}
+	l.refresh()
 	return nil, nil
-}
-
-// refusal puts a supervisor's error to a player. One that is the hub's own
-// fault may name its files, so only the log gets it.
-func (s *session) refusal(action string, err error) *proto.Error {
-	for cause, code := range refusalCodes {
-		if errors.Is(err, cause) {
-			return proto.Errorf(code, "%v", err)
-		}
-	}
-	s.log().Error("a player's request failed", "action", action, "error", err)
-	return proto.Errorf(proto.CodeUnavailable, "the hub could not %s; its log says why", action)
-}
-
-func seatOf(room supervisor.Room, playerID string) *supervisor.Seat {
-	for i := range room.Seats {
-		if room.Seats[i].ID == playerID {
-			return &room.Seats[i]
-		}
-	}
-	return nil
-}
-
-func listing(room supervisor.Room) proto.Room {
-	return proto.Room{
-		Number: room.Number, ID: room.ID, Name: RoomName(room), Game: room.Game,
-		Phase: string(cmp.Or(room.Phase, play.Empty)), Players: len(room.Seats), Seats: room.MaxSeats, Options: room.Options,
-	}
 }

@@ -75,7 +75,7 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 	out.gauge("hub_problems", "Problems that hubctl status lists.", float64(sample.Problems))
 	out.gauge("hub_draining", "1 while the hub drains.", oneIf(sample.Draining))
 	out.gauge("hub_connections", "Open connections from clients.", float64(sample.Connections.Open))
-	out.counter("hub_results_total", "Results handed to the store.", sample.Results)
+	out.counter("hub_results_total", "Results stored.", sample.Results)
 	for code, n := range sample.Connections.Closed {
 		out.counter("hub_connections_closed_total", "Connections that the hub ended.", n, "code", string(code))
 	}
@@ -89,12 +89,12 @@ func (c collector) Collect(ch chan<- prometheus.Metric) {
 	for reason, n := range sample.RoomsEnded {
 		out.counter("hub_rooms_ended_total", "Rooms that ended for good.", n, "reason", reason)
 	}
-	states := map[string]float64{"browsing": 0, "seated": 0, "ready": 0, "playing": 0, "away": 0}
+	states := map[lobby.Activity]float64{lobby.Browsing: 0, lobby.Watching: 0, lobby.Seated: 0, lobby.Ready: 0, lobby.Playing: 0, lobby.Away: 0}
 	for _, player := range sample.Players {
 		states[player.State]++
 	}
 	for state, n := range states {
-		out.gauge("hub_players", "Players who are connected or seated.", n, "state", state)
+		out.gauge("hub_players", "Players who are logged in or in a room.", n, "state", string(state))
 	}
 	phases := map[play.Phase]float64{play.Empty: 0, play.Waiting: 0, play.Full: 0, play.Ready: 0, play.Playing: 0}
 	for _, room := range sample.Rooms {

@@ -1,15 +1,20 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
+	"fmt"
+	"math"
 	"sync/atomic"
 	"time"
 )
 
 // sqlStore holds the queries, in SQL that SQLite and PostgreSQL both take.
+// Several hubs may write at once, with no more isolation than PostgreSQL's READ
+// COMMITTED. So a transaction writes a row before it relies on it, and takes
+// players' rows in order of id.
 type sqlStore struct {
 	reader, writer *sql.DB
 	failing        atomic.Bool // the last write failed
@@ -24,7 +29,7 @@ func (s *sqlStore) write(ctx context.Context, change func(*sql.Tx) error) error 
 		}
 		_ = tx.Rollback()
 	}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrExists) {
 		s.failing.Store(err != nil)
 	}
 	return err
@@ -37,109 +42,57 @@ func (s *sqlStore) exec(ctx context.Context, query string, args ...any) error {
 	})
 }
 
-func (s *sqlStore) AddGuest(ctx context.Context, login Login) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO players (id, name, guest) VALUES ($1, $2, TRUE)`, login.PlayerID, login.Name)
-		if err != nil {
-			return err
-		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO logins (token_hash, player_id, expires_at) VALUES ($1, $2, $3)`,
-			login.TokenHash, login.PlayerID, login.Expires.UnixMilli())
-		return err
-	})
-}
-
-func (s *sqlStore) Login(ctx context.Context, tokenHash []byte, now time.Time) (Login, error) {
-	login := Login{TokenHash: tokenHash}
-	var expires int64
-	err := s.reader.QueryRowContext(ctx, `
-		SELECT id, name, expires_at FROM logins JOIN players ON id = player_id
-		WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now.UnixMilli()).Scan(&login.PlayerID, &login.Name, &expires)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = ErrNotFound
-	}
-	login.Expires = time.UnixMilli(expires)
-	return login, err
-}
-
-func (s *sqlStore) Renew(ctx context.Context, tokenHash []byte, expires time.Time) error {
-	return s.exec(ctx, `UPDATE logins SET expires_at = $1 WHERE token_hash = $2`, expires.UnixMilli(), tokenHash)
-}
-
-func (s *sqlStore) Prune(ctx context.Context, now time.Time, keep int) error {
-	if err := s.exec(ctx, `DELETE FROM logins WHERE expires_at <= $1`, now.UnixMilli()); err != nil {
-		return err
-	}
-	return s.exec(ctx, `
-		DELETE FROM players WHERE guest AND id NOT IN (
-			SELECT id FROM logins JOIN players ON id = player_id WHERE guest ORDER BY expires_at DESC LIMIT $1)`, keep)
-}
-
-func (s *sqlStore) AddResult(ctx context.Context, result Result) error {
-	options, err := json.Marshal(result.Options)
+// changeOne runs a statement, and returns none if it touched no row.
+func changeOne(ctx context.Context, tx *sql.Tx, none error, query string, args ...any) error {
+	result, err := tx.ExecContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, func(tx *sql.Tx) error {
-		inserted, err := tx.ExecContext(ctx, `
-			INSERT INTO matches (id, room_id, game, options, steps, duration_ms, ended_at)
-			VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING`,
-			result.MatchID, result.RoomID, result.Game, string(options), result.Steps,
-			result.Duration.Milliseconds(), result.Ended.UnixMilli())
-		if err != nil {
-			return err
-		}
-		if n, err := inserted.RowsAffected(); err != nil || n == 0 {
-			return err
-		}
-		for _, seat := range result.Seats {
-			_, err := tx.ExecContext(ctx, `
-				INSERT INTO match_seats (match_id, seat, player_id, name, outcome, score) VALUES ($1, $2, $3, $4, $5, $6)`,
-				result.MatchID, seat.Seat, seat.PlayerID, seat.Name, seat.Outcome, seat.Score)
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	if n, err := result.RowsAffected(); err != nil || n > 0 {
+		return err
+	}
+	return none
 }
 
-func (s *sqlStore) Results(ctx context.Context, limit int) ([]Result, error) {
-	rows, err := s.reader.QueryContext(ctx, `
-		SELECT id, room_id, game, options, steps, duration_ms, ended_at,
-			coalesce(seat, -1), coalesce(player_id, ''), coalesce(name, ''), coalesce(outcome, ''), coalesce(score, 0)
-		FROM (SELECT * FROM matches ORDER BY ended_at DESC, id LIMIT $1) AS latest
-		LEFT JOIN match_seats ON match_id = id
-		ORDER BY ended_at DESC, id, seat`, limit)
+// collect reads every row of a query. For each, fields says where its columns go.
+func collect[T any](ctx context.Context, db *sql.DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = rows.Close() }()
-	var results []Result
+	var all []T
 	for rows.Next() {
-		var (
-			result          Result
-			seat            SeatResult
-			options         []byte
-			duration, ended int64
-		)
-		err := rows.Scan(&result.MatchID, &result.RoomID, &result.Game, &options, &result.Steps, &duration, &ended,
-			&seat.Seat, &seat.PlayerID, &seat.Name, &seat.Outcome, &seat.Score)
-		if err != nil {
+		var item T
+		if err := rows.Scan(fields(&item)...); err != nil {
 			return nil, err
 		}
-		if len(results) == 0 || results[len(results)-1].MatchID != result.MatchID {
-			if err := json.Unmarshal(options, &result.Options); err != nil {
-				return nil, err
-			}
-			result.Duration, result.Ended = time.Duration(duration)*time.Millisecond, time.UnixMilli(ended)
-			results = append(results, result)
-		}
-		if last := &results[len(results)-1]; seat.Seat >= 0 {
-			last.Seats = append(last.Seats, seat)
-		}
+		all = append(all, item)
 	}
-	return results, rows.Err()
+	return all, rows.Err()
+}
+
+func first[T any](all []T, err error) (item T, _ error) {
+	if err != nil || len(all) == 0 {
+		return item, cmp.Or(err, ErrNotFound)
+	}
+	return all[0], nil
+}
+
+// millis scans Unix milliseconds into a time. The value never leaves that zero.
+type millis struct{ into *time.Time }
+
+const never = math.MaxInt64
+
+func (m millis) Scan(value any) error {
+	n, isInteger := value.(int64)
+	if !isInteger {
+		return fmt.Errorf("a time is stored as %T", value)
+	}
+	if n != never {
+		*m.into = time.UnixMilli(n)
+	}
+	return nil
 }
 
 // healthRows is how many rows Health writes: enough to need as much room as any

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -31,85 +31,49 @@ func open(t *testing.T, path string) Store {
 	return s
 }
 
-func guest(i int, expires time.Time) Login {
-	return Login{TokenHash: []byte{0, byte(i)}, PlayerID: fmt.Sprint("p", i), Name: "Zoë'); DROP--", Expires: expires}
+func login(i int, expires time.Time) Login {
+	return Login{TokenHash: []byte{0, byte(i)}, Expires: expires}
 }
 
-// TestSQLite runs the checks that any Store must pass.
+func guest(i int) Player {
+	return Player{ID: fmt.Sprint("p", i), Name: "Zoë'); DROP--", Created: noon}
+}
+
+func account(name string) Player {
+	return Player{ID: name, Name: strings.ToUpper(name), Key: name, PasswordHash: "hash", Created: noon}
+}
+
+// TestSQLite runs the checks that any Store must pass. Each gets two of them on
+// one database, as two hubs would have.
 func TestSQLite(t *testing.T) {
-	for name, test := range map[string]func(*testing.T, Store){"logins": testLogins, "prune": testPrune, "results": testResults} {
-		t.Run(name, func(t *testing.T) { test(t, open(t, filepath.Join(t.TempDir(), "odd ?#%41 name.db"))) })
+	for name, test := range map[string]func(t *testing.T, s, other Store){
+		"logins": testLogins, "prune": testPrune, "accounts": testAccounts, "one login": testOneLogin, "mutes": testMutes,
+		"bans": testBans, "results": testResults, "scores": testScores, "ratings": testRatings,
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "odd ?#%41 name.db")
+			test(t, open(t, path), open(t, path))
+		})
 	}
 }
 
-func testLogins(t *testing.T, s Store) {
-	want := guest(1, noon)
-	check(t, s.AddGuest(t.Context(), want))
-	if got, err := s.Login(t.Context(), want.TokenHash, noon.Add(-time.Second)); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v", got, err)
-	}
-	if _, err := s.Login(t.Context(), want.TokenHash, noon); !errors.Is(err, ErrNotFound) {
-		t.Errorf("expired: %v", err)
-	}
-	if _, err := s.Login(t.Context(), []byte{9}, time.Time{}); !errors.Is(err, ErrNotFound) {
-		t.Errorf("unknown: %v", err)
-	}
-	check(t, s.Renew(t.Context(), want.TokenHash, noon.Add(time.Hour)))
-	_, err := s.Login(t.Context(), want.TokenHash, noon)
-	check(t, err)
-
-	clash := guest(2, noon)
-	clash.TokenHash = want.TokenHash
-	if s.AddGuest(t.Context(), clash) == nil {
-		t.Error("two logins share a token")
-	}
-	check(t, s.AddGuest(t.Context(), guest(2, noon))) // the failure left no player behind
-}
-
-func testPrune(t *testing.T, s Store) {
-	for i := range 5 {
-		check(t, s.AddGuest(t.Context(), guest(i, noon.Add(time.Duration(i)*time.Hour))))
-	}
-	for _, c := range []struct {
-		keep int
-		want string
-	}{{10, "1234"}, {2, "34"}} {
-		check(t, s.Prune(t.Context(), noon, c.keep))
-		got := ""
-		for i := range 5 {
-			if _, err := s.Login(t.Context(), guest(i, noon).TokenHash, time.UnixMilli(0)); err == nil {
-				got += fmt.Sprint(i)
-			}
-		}
-		if got != c.want {
-			t.Errorf("keeping %d left %q, want %q", c.keep, got, c.want)
-		}
-	}
-}
-
-func testResults(t *testing.T, s Store) {
-	first := Result{
-		MatchID: "m1", RoomID: "r", Game: "g", Options: map[string]string{"a": "1"}, Steps: 60, Duration: time.Second, Ended: noon,
-		Seats: []SeatResult{{0, "p0", "한", "won", 1 << 40}, {3, "p3", "b", "lost", -5}},
-	}
-	second := Result{MatchID: "m2", Ended: noon.Add(time.Minute)}
-	var adding sync.WaitGroup
-	for range 8 {
-		adding.Go(func() {
-			if err := errors.Join(s.AddResult(t.Context(), first), s.AddResult(t.Context(), second)); err != nil {
+// race runs n writers at once, half on each store, and counts those that succeed.
+// The others must fail with lose.
+func race(t *testing.T, s, other Store, n int, lose error, write func(s Store, i int) error) int {
+	t.Helper()
+	var writing sync.WaitGroup
+	var won atomic.Int32
+	for i := range n {
+		writing.Go(func() {
+			if err := write([]Store{s, other}[i%2], i); err == nil {
+				won.Add(1)
+			} else if !errors.Is(err, lose) {
 				t.Error(err)
 			}
 		})
 	}
-	adding.Wait()
-	replayed := first
-	replayed.Seats = []SeatResult{{Seat: 1}}
-	check(t, s.AddResult(t.Context(), replayed))
-	for limit, want := range map[int][]Result{1: {second}, 9: {second, first}} {
-		if got, err := s.Results(t.Context(), limit); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("limit %d: got %+v, %v", limit, got, err)
-		}
-	}
+	writing.Wait()
+	return int(won.Load())
 }
 
 func TestRefusedDatabaseIsUntouched(t *testing.T) {
@@ -135,9 +99,9 @@ func TestRefusedDatabaseIsUntouched(t *testing.T) {
 func TestSnapshotHoldsWhatWasAcknowledged(t *testing.T) {
 	dir := t.TempDir()
 	s := open(t, filepath.Join(dir, "hub.db"))
-	check(t, s.AddGuest(t.Context(), guest(1, noon)))
+	check(t, s.AddPlayer(t.Context(), guest(1), login(1, noon)))
 	check(t, s.Snapshot(t.Context(), filepath.Join(dir, "it's a copy")))
-	_, err := open(t, filepath.Join(dir, "it's a copy")).Login(t.Context(), guest(1, noon).TokenHash, time.UnixMilli(0))
+	_, _, err := open(t, filepath.Join(dir, "it's a copy")).Login(t.Context(), login(1, noon).TokenHash, time.UnixMilli(0))
 	check(t, err)
 	if info, err := os.Stat(filepath.Join(dir, "hub.db")); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the database: %v, %v", info, err)

@@ -1,0 +1,70 @@
+package lobby
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+
+	"github.com/sortie/sortie/hub/internal/store"
+	proto "github.com/sortie/sortie/protocol/lobby"
+)
+
+// madePassword is the length of a password that the hub makes up: 60 random bits.
+const madePassword = 12
+
+func (l *Lobby) findAccount(ctx context.Context, name string) (store.Player, error) {
+	player, err := l.store.Account(ctx, proto.FoldName(name))
+	if errors.Is(err, store.ErrNotFound) {
+		err = proto.Errorf(proto.CodeNoSuchPlayer, "there is no account called %s", name)
+	}
+	return player, err
+}
+
+// ResetPassword gives an account a random password, and puts out whoever is
+// logged in to it.
+func (l *Lobby) ResetPassword(ctx context.Context, name string) (player store.Player, password string, err error) {
+	if player, err = l.findAccount(ctx, name); err != nil {
+		return player, "", err
+	}
+	password = strings.ToLower(rand.Text()[:madePassword])
+	hash, err := l.hash(ctx, password)
+	if err != nil {
+		return player, "", err
+	}
+	l.log.Info("resetting a password", "player", player.Name, "player_id", player.ID)
+	why := proto.Errorf(proto.CodeRevoked, "the operator reset the account's password")
+	return player, password, l.expel(ctx, why, func(ctx context.Context) ([]string, error) {
+		return []string{player.ID}, l.store.ResetPassword(ctx, player.ID, hash, ending(why))
+	})
+}
+
+// SetAdmin makes an account an administrator, or an ordinary one again, at once.
+func (l *Lobby) SetAdmin(ctx context.Context, name string, admin bool) (store.Player, error) {
+	l.gate.Lock()
+	defer l.gate.Unlock()
+	player, err := l.findAccount(ctx, name)
+	if err == nil {
+		err = l.store.SetAdmin(ctx, player.ID, admin)
+	}
+	if err != nil {
+		return player, err
+	}
+	player.Admin = admin
+	l.log.Info("changed an account's rights", "player", player.Name, "player_id", player.ID, "admin", admin)
+	l.logins.change(player.ID, func(p *presence) { p.admin, p.revision = admin, p.revision+1 })
+	return player, nil
+}
+
+// DeleteAccount forgets an account, and frees its name.
+func (l *Lobby) DeleteAccount(ctx context.Context, name string) (store.Player, error) {
+	player, err := l.findAccount(ctx, name)
+	if err != nil {
+		return player, err
+	}
+	l.log.Info("deleting an account", "player", player.Name, "player_id", player.ID)
+	why := proto.Errorf(proto.CodeRevoked, "the operator deleted the account")
+	return player, l.expel(ctx, why, func(ctx context.Context) ([]string, error) {
+		return []string{player.ID}, l.store.DeletePlayer(ctx, player.ID)
+	})
+}

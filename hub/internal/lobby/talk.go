@@ -1,0 +1,126 @@
+package lobby
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/throttle"
+	"github.com/sortie/sortie/pkg/game"
+	proto "github.com/sortie/sortie/protocol/lobby"
+	"github.com/sortie/sortie/protocol/play"
+)
+
+const (
+	// crowd is the most players among whom arrivals and departures are announced.
+	// Beyond it they would drown the chat, and cost the square of their number.
+	crowd = 50
+	// chatBurst is the most lines that one player says at once.
+	chatBurst = 10
+	// party is how many players' worth of a limit one address gets.
+	party = 20
+)
+
+func (s *session) say(_ context.Context, me presence, request proto.Say) (any, error) {
+	l := s.lobby
+	to := l.logins.withName(request.To)
+	if request.To != "" && to.state == stopped {
+		return nil, proto.Errorf(proto.CodeNoSuchPlayer, "nobody called %s is logged in", request.To)
+	}
+	lines := l.settings.Load().ChatLines
+	if lines == 0 {
+		return nil, proto.Errorf(proto.CodeForbidden, "this hub has chat only inside rooms")
+	}
+	burst := min(lines, chatBurst)
+	if !l.throttle.Take(s.andAddress("chat", party*lines, party*burst, throttle.Limit{Key: "chat by " + me.id, PerMinute: lines, Burst: burst})...) {
+		return nil, proto.Errorf(proto.CodeRateLimited, "you may say %d lines a minute: wait a moment", lines)
+	}
+	message := proto.Message{Kind: proto.KindChat, From: me.name, Text: strings.TrimSpace(request.Text)}
+	if request.To == "" {
+		l.broadcast(message)
+	} else {
+		message.Kind, message.To = proto.KindWhisper, to.name
+		l.chat.post(message, me.inbox, to.inbox)
+		to = l.logins.withID(to.id) // it may have a newer connection
+		to.wake()
+	}
+	s.conn.Wake()
+	return nil, nil
+}
+
+func (s *session) mute(ctx context.Context, me presence, request proto.Mute) (any, error) {
+	l := s.lobby
+	name, key := strings.TrimSpace(request.Name), proto.FoldName(request.Name)
+	known := slices.ContainsFunc(me.muted, func(muted string) bool { return proto.FoldName(muted) == key })
+	switch {
+	case request.Undo && !known:
+		return nil, proto.Errorf(proto.CodeNoSuchPlayer, "%s is not muted", name)
+	case !request.Undo && (key == me.key || key == ""):
+		return nil, proto.Errorf(proto.CodeInvalid, "name another player to mute")
+	case !request.Undo && !known && len(me.muted) >= proto.MaxMuted:
+		return nil, proto.Errorf(proto.CodeLimit, "you have muted %d names, which is the limit: unmute one first", proto.MaxMuted)
+	}
+	err := l.store.SetMute(ctx, me.id, key, name, !request.Undo)
+	var muted []string
+	if err == nil {
+		muted, err = l.store.Mutes(ctx, me.id)
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.chat.mute(me.inbox, muted)
+	return s.changeProfile(me, func(p *presence) { p.muted = muted })
+}
+
+func (l *Lobby) broadcast(message proto.Message) {
+	l.chat.post(message)
+	l.spread()
+}
+
+// announce tells everybody some news about a player, or about nobody.
+func (l *Lobby) announce(kind, from, format string, args ...any) {
+	// An error's sentence has the same limits as a message's.
+	l.broadcast(proto.Message{Kind: kind, From: from, Text: proto.Errorf("", format, args...).Message})
+}
+
+// Notify tells everybody some news of the hub itself.
+func (l *Lobby) Notify(sentence string) { l.announce(proto.KindNotice, "", "%s", sentence) }
+
+func (l *Lobby) announceJoined(name string) {
+	if l.logins.count() <= crowd {
+		l.announce(proto.KindJoined, name, "%s joined", name)
+	}
+}
+
+func (l *Lobby) announceLeft(name string, others int) {
+	if others < crowd {
+		l.announce(proto.KindLeft, name, "%s left", name)
+	}
+}
+
+// announceStart is given the room's earlier phase, which is "" if it is newly adopted.
+func (l *Lobby) announceStart(before play.Phase, room supervisor.Room) {
+	if before != "" && before != play.Playing && room.Phase == play.Playing {
+		l.announce(proto.KindStarted, "", "a %s match started in room %d, %s", room.Game, room.Number, RoomName(room))
+	}
+}
+
+func (l *Lobby) announceResult(result supervisor.Result) {
+	room, open := l.findRoom(func(room supervisor.Room) bool { return room.ID == result.RoomID })
+	if !open || room.Metadata[codeKey] != "" {
+		return
+	}
+	var winners []string
+	outcome := "nobody won"
+	for _, seat := range result.Seats {
+		if seat.Outcome == game.Won {
+			winners = append(winners, seat.Name)
+			outcome = fmt.Sprint(strings.Join(winners, ", "), " won")
+		} else if seat.Outcome == game.Draw && len(winners) == 0 {
+			outcome = "a draw ended"
+		}
+	}
+	l.announce(proto.KindFinished, "", "%s the %s match in room %d, %s", outcome, result.Game, room.Number, RoomName(room))
+}
