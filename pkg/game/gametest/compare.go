@@ -188,9 +188,34 @@ func (t *trial) inspect() {
 	if !bytes.Equal(before, t.save(t.match)) {
 		failf("View changed the match")
 	}
+	if _, reveals := t.match.(game.Revealer); reveals {
+		t.checkReveal(before)
+	}
 	if t.match.Result(); !bytes.Equal(before, t.save(t.match)) {
 		failf("Result changed the match")
 	}
+}
+
+// checkReveal checks the view that a replay records, given the match's save.
+func (t *trial) checkReveal(before []byte) {
+	previous := t.call
+	t.call = "Reveal"
+	view := agree(t, "what they reveal", func(m game.Match) *game.View {
+		revealer, reveals := m.(game.Revealer)
+		if !reveals {
+			failf("the match is a game.Revealer, but its restored match is not")
+		}
+		view := &game.View{Step: t.step}
+		revealer.Reveal(view)
+		return view
+	}, (*game.View).Equal, viewDifference)
+	switch {
+	case view.Step != t.step:
+		failf("Reveal changed its view's Step to %d", view.Step)
+	case !bytes.Equal(before, t.save(t.match)):
+		failf("Reveal changed the match")
+	}
+	t.call = previous
 }
 
 // viewDifference shows the first records in which two unequal views differ.

@@ -11,7 +11,7 @@
 //   - a match that is saved and restored, at any step, stays the same too;
 //   - Restore refuses damaged bytes, or makes a match that works;
 //   - nothing panics, and a refused command changes nothing;
-//   - View, Result and Wake change nothing;
+//   - View, Reveal, Result and Wake change nothing;
 //   - views and events stay within their limits;
 //   - a shared view is the same for every seat;
 //   - a turn-based match does nothing before the step that Wake names;

@@ -213,6 +213,16 @@ func (r raceRules) View(seat int, view *game.View) {
 	}
 }
 
+func (r raceRules) Reveal(view *game.View) {
+	switch view.Add(0, 0, int32(r.m.Counts[0])); r.m.flaw {
+	case "reveal changes":
+		r.m.Counts[0]++
+	case "reveal wanders":
+		*r.m.calls++
+		view.Add(*r.m.calls, 0)
+	}
+}
+
 func (r raceRules) Save(dst []byte) []byte {
 	if r.m.flaw == "save overwrites" {
 		dst = dst[:0]
@@ -338,6 +348,8 @@ func TestBrokenGamesFailAndAreToldHow(t *testing.T) {
 		{"view grows", false, []string{"passes the limit of 8192 records", "last call View"}},
 		{"view differs", false, []string{"SharedView", "seat 0 and seat 1"}},
 		{"spectator panics", false, []string{"panicked", "View for a spectator"}},
+		{"reveal changes", false, []string{"Reveal changed the match"}},
+		{"reveal wanders", false, []string{"not deterministic", "what they reveal"}},
 		{"no sleeper", true, []string{"not a game.Sleeper"}},
 		{"wakes late", true, []string{"slept through", "ended the match"}},
 		{"never wakes", true, []string{"slept through", "Wake returned 0"}},

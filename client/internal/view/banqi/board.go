@@ -183,7 +183,7 @@ func (t *table) drawEnding(c *canvas.Canvas) {
 	heading, color := "Game over", ivory
 	switch {
 	case s.Winner == rules.Nobody:
-		heading = "Draw"
+		heading = "Nobody wins"
 	case s.Winner == t.seat:
 		heading, color = "You win", gold
 	case t.seat != game.Spectator:

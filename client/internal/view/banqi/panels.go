@@ -186,8 +186,8 @@ func (t *table) drawLadder(c *canvas.Canvas) {
 		y += 32
 	}
 	note := small.Sized(14)
-	c.Text("A 1 takes a 7, but a 7 cannot take a 1.", r.X+16, r.Bottom()-35, note)
-	c.Text("A 2 jumps one piece to take any rank.", r.X+16, r.Bottom()-16, note)
+	c.Text("A soldier beats the general. A cannon", r.X+16, r.Bottom()-35, note)
+	c.Text("jumps one piece, and takes any rank.", r.X+16, r.Bottom()-16, note)
 }
 
 func (t *table) drawRecent(c *canvas.Canvas) {
