@@ -40,6 +40,7 @@ var program = cli.Program{
 		"sortie replay match.replay",
 		"sortie check-stage mine.toml",
 		"sortie doctor play.example.org",
+		"sortie text --hub play.example.org",
 	},
 }
 
@@ -69,6 +70,7 @@ type commandLine struct {
 	Doctor struct {
 		Addr string `arg:"" help:"The hub: host, host:port, [IPv6]:port or an IPv6 address."`
 	} `cmd:"" help:"Say whether a hub's TCP and UDP ports answer, and what to open if not."`
+	Text textFlags `cmd:"" help:"Play in a terminal or from a script, one command a line. HELP lists them."`
 }
 
 // Main runs the client with the process's arguments, and ends the process. Call
@@ -104,6 +106,9 @@ func (line *commandLine) run(ctx context.Context, command string, games []Game) 
 	}
 	if strings.HasPrefix(command, "doctor") {
 		return doctor(ctx, os.Stdout, line.Doctor.Addr, line.Trust, dir)
+	}
+	if command == "text" {
+		return line.runText(ctx, dir, games)
 	}
 	config, err := line.config(dir)
 	if err != nil {

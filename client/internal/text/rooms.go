@@ -147,7 +147,9 @@ func (c *client) quickPlay(ctx context.Context, r request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return c.sit(ctx, func(options player.RoomOptions) (*player.Room, error) { return c.hub.QuickPlay(ctx, info.Name, options) })
+	return c.sit(ctx, func(options player.RoomOptions) (*player.Room, error) {
+		return c.hub.QuickPlay(ctx, info.Name, options)
+	})
 }
 
 // sit takes the place that connect gets, and shows the room and any match in it.
