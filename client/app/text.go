@@ -31,7 +31,7 @@ func (line *commandLine) runText(ctx context.Context, dir settings.Dir, games []
 	switch {
 	case line.Hub == "" && saved.Hub == "":
 		return cli.Usagef("text needs --hub, since no hub is remembered")
-	case line.Single:
+	case line.Solo.wanted():
 		return cli.Usagef("text plays on a hub; to play a bot there, CREATE a room and type BOT")
 	case line.Join != nil && config.Name == "":
 		return cli.Usagef("with text, --join needs --name")
