@@ -194,7 +194,7 @@ func TestClockRunsBetweenViewsAndTicksWhenLow(t *testing.T) {
 	for p.Frame.Fraction = 1; p.Frame.Fraction < 50; p.Frame.Fraction += 0.5 {
 		p.follow(&p.Frame)
 	}
-	if left := p.state.Clock(0, p.table.step); left != 72 || len(p.Effects) != 3 {
+	if left := p.state.Clock(0, p.step); left != 72 || len(p.Effects) != 3 {
 		t.Errorf("%d steps are left, after %d ticks", left, len(p.Effects))
 	}
 }
