@@ -26,8 +26,14 @@ type window struct {
 // small, so that several windows can draw at once on a small machine.
 func openWindow(t *testing.T, configDir string, args ...string) *window {
 	t.Helper()
+	return openWindowOn(t, rig.StartDisplay(t, "640x360"), configDir, args...)
+}
+
+// openWindowOn starts sortie with the variables of a display.
+func openWindowOn(t *testing.T, display []string, configDir string, args ...string) *window {
+	t.Helper()
 	rig.Need(t, "xdotool", "xwd")
-	w := &window{t: t, display: rig.StartDisplay(t, "640x360")}
+	w := &window{t: t, display: display}
 	cmd := rig.Command(t, "sortie", append(args, "--config-dir", configDir)...)
 	cmd.Env = append(cmd.Env, w.display...)
 	w.Process = rig.Start(t, cmd)

@@ -88,8 +88,8 @@ func (t *typesetter) set(text string, face Face) *line {
 		shaped := t.shaper.Shape(piece)
 		own := piece.Face == t.fonts.own[face]
 		for i, g := range shaped.Glyphs {
-			if i == 0 || g.ClusterIndex != shaped.Glyphs[i-1].ClusterIndex {
-				next := cluster{offset: offsets[g.ClusterIndex], left: l.width, gapsBefore: l.gaps, rightToLeft: piece.Direction == di.DirectionRTL}
+			if i == 0 || g.TextIndex() != shaped.Glyphs[i-1].TextIndex() {
+				next := cluster{offset: offsets[g.TextIndex()], left: l.width, gapsBefore: l.gaps, rightToLeft: piece.Direction == di.DirectionRTL}
 				if own { // tracking would break up the scripts that join their letters
 					next.gap = 1
 				}

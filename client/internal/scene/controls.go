@@ -157,7 +157,9 @@ func (r *rebinder) bind(index, slot int, key input.Key) {
 		case i == index:
 			keys = append(keys, key)
 		case taken >= 0:
-			r.toast(fmt.Sprintf("%s was taken from %q.", r.desk.KeyLabel(key), control.Name), ui.Warn)
+			note := fmt.Sprintf("%s was taken from %q.", r.desk.KeyLabel(key), control.Name)
+			r.config.Log.Info(note)
+			r.toast(note, ui.Warn)
 		}
 		if keys = slices.DeleteFunc(keys, func(key input.Key) bool { return key == 0 }); !slices.Equal(keys, control.Keys) {
 			changed[control.Name] = keys

@@ -202,7 +202,7 @@ func (r *reader) chord(word string) ([]Layer, error) {
 		layer.Gain = gain
 		notes = append(notes, layer)
 	}
-	all := append(notes, hits...) //nolint:gocritic // The notes come first, so that they can be sliced off.
+	all := append(notes, hits...)
 	r.held = all[:len(notes)]
 	return all, nil
 }
