@@ -39,6 +39,8 @@ for group; do
 		has xdotool || want xdotool xdotool xdotool
 		has xwd || want x11-apps xwd xorg-xwd
 		has xclip || want xclip xclip xclip
+		has setxkbmap || want x11-xkb-utils setxkbmap xorg-setxkbmap
+		find /usr/share/fonts -name DejaVuSans.ttf 2>/dev/null | grep -q . || want fonts-dejavu-core dejavu-sans-fonts ttf-dejavu
 		;;
 	namespaces)
 		has ip || want iproute2 iproute iproute2
