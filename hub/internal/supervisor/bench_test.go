@@ -2,7 +2,9 @@ package supervisor
 
 import (
 	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -63,6 +65,18 @@ func BenchmarkRestore(b *testing.B) {
 	reportSpread(b, times)
 }
 
+// wakeUps counts how often the rooms' threads have slept, whatever the machine's load.
+func (r *rig) wakeUps() (count int) {
+	for _, pid := range r.processes() {
+		threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+		for _, thread := range threads {
+			n, _ := strconv.Atoi(procField(readProc(pid, "task/"+thread.Name()+"/status"), "voluntary_ctxt_switches"))
+			count += n
+		}
+	}
+	return count
+}
+
 // BenchmarkRooms measures the processes of ten playing rooms.
 func BenchmarkRooms(b *testing.B) {
 	const rooms = 10
@@ -71,11 +85,12 @@ func BenchmarkRooms(b *testing.B) {
 		r.swarm()
 	}
 	time.Sleep(6 * time.Second)
-	before := r.Measure()
+	before, wakeUps := r.Measure(), -r.wakeUps()
 	for b.Loop() {
 		time.Sleep(time.Second)
 	}
 	after := r.Measure()
+	wakeUps += r.wakeUps()
 	var cpu time.Duration
 	var pss int64
 	for i := range rooms {
@@ -84,6 +99,7 @@ func BenchmarkRooms(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(cpu.Seconds()*1000/b.Elapsed().Seconds()/rooms, "cpu-ms/s")
 	b.ReportMetric(float64(pss)/rooms/(1<<20), "PSS-MiB")
+	b.ReportMetric(float64(wakeUps)/b.Elapsed().Seconds()/rooms, "wake-ups/s")
 }
 
 // BenchmarkIdleRooms measures ten turn-based matches whose players only think.

@@ -349,6 +349,7 @@ func TestDiskFull(t *testing.T) {
 	doomed, _ := r.play()
 	crashing, crashingGuest := r.play()
 	_, finisher := r.play()
+	r.eventually("a replay has begun", func() bool { return len(r.glob(roomsFolder, room.ID, "*"+control.RecordingSuffix)) > 0 })
 
 	// The filler also takes whatever the rooms set free.
 	filler, err := os.Create(filepath.Join(r.data, "filler"))
@@ -372,8 +373,22 @@ func TestDiskFull(t *testing.T) {
 	crashingGuest.rewound()
 	r.must(r.Kill(t.Context(), doomed.ID))
 
-	r.must(filler.Truncate(0))
+	// The last of the disk is for journals, and not for replays.
+	recorded := func() int64 {
+		info, err := os.Stat(r.glob(roomsFolder, room.ID, "*"+control.RecordingSuffix)[0])
+		r.must(err)
+		return info.Size()
+	}
+	before := recorded()
+	filled, err := filler.Stat()
+	r.must(err)
+	r.must(filler.Truncate(filled.Size() - 1<<20))
 	r.eventually("the rooms heal", func() bool { return len(r.Problems()) == 0 })
+	if after := recorded(); after != before {
+		t.Errorf("the replay went from %d to %d bytes", before, after)
+	}
+	r.must(filler.Truncate(0))
+	r.eventually("the replay heals", func() bool { return recorded() > before })
 	r.signal(room, unix.SIGKILL)
 	r.successor(room)
 	g.unharmed()
