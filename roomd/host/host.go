@@ -14,7 +14,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -31,11 +30,6 @@ import (
 const (
 	// openTimeout ends a process whose hub died before giving it a room.
 	openTimeout = 15 * time.Second
-	// gcPercent makes the smallest heap 1 MiB and not 4. A tick allocates
-	// nothing, so collections stay rare.
-	gcPercent = 25
-	// gcDelay keeps the first collection from players who wait for the room.
-	gcDelay = 500 * time.Millisecond
 	// bufferBytes holds a status. gRPC's default is sized for bulk transfers.
 	bufferBytes = 4 << 10
 )
@@ -98,7 +92,7 @@ func serve(games []game.Game) error {
 		case call := <-s.opens:
 			if call(r); r.engine != nil {
 				timeout.Stop()
-				time.AfterFunc(gcDelay, func() { debug.SetGCPercent(gcPercent) })
+				time.AfterFunc(firstTrim, trimMemory)
 				close(s.opened)
 				r.run(s.calls, terminate)
 				return nil

@@ -7,10 +7,28 @@ import (
 	"runtime/debug"
 	"strconv"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
+
+const (
+	// gcPercent makes the smallest heap 1 MiB and not 4. A tick allocates
+	// nothing, so collections stay rare.
+	gcPercent = 25
+	// firstTrim keeps the first collection from players who wait for the room.
+	firstTrim = 500 * time.Millisecond
+	// Most garbage comes from checkpoints, so they set the pace of later trims.
+	savesPerTrim = 6
+)
+
+// trimMemory collects, and gives back the pages that the runtime would keep in
+// reserve: a seventh of a room's memory.
+func trimMemory() {
+	debug.SetGCPercent(gcPercent)
+	debug.FreeOSMemory()
+}
 
 // memoryGuard holds the process to its limit of resident memory. It looks after
 // each garbage collection, so it costs a steady room nothing, and catches a leak

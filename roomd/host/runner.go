@@ -49,6 +49,7 @@ type runner struct {
 	// savedAt is when the last save began, and saveAt when the next is due, which
 	// is never before saveFrom.
 	savedAt, saveAt, saveFrom time.Duration
+	saves                     int
 	reporter
 	vacancy
 	// ended is set once the exit is recorded.
@@ -88,6 +89,9 @@ func (r *runner) run(calls <-chan func(*runner), terminate <-chan os.Signal) {
 			call(r)
 		case outcome := <-r.dir.Saved():
 			r.dir.Finish(outcome)
+			if r.saves++; r.saves%savesPerTrim == 0 {
+				go trimMemory()
+			}
 		case <-terminate:
 			r.stop("it got SIGTERM")
 		}
