@@ -29,6 +29,8 @@ const (
 	// through which a build was written, and exec refuses the file until then.
 	busyRetries    = 100
 	busyRetryPause = 2 * time.Millisecond
+	// lastWordsTimeout matters only if a failed program's children hold its pipes.
+	lastWordsTimeout = 2 * time.Second
 	// maxExcerpt is the most of a process's last words that goes in a message.
 	maxExcerpt = 300
 	// spareTempDir is in memory, so it takes a directory when the disk is full.
@@ -125,7 +127,7 @@ func (c *child) explain(err error) error {
 		if words := firstLine(c.words); words != "" {
 			early.text += ": " + words
 		}
-	case <-time.After(traceTimeout):
+	case <-time.After(lastWordsTimeout):
 	}
 	return early
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	// traceTimeout is how long a hung process has to write its stacks.
-	traceTimeout = 200 * time.Millisecond
+	traceTimeout = 700 * time.Millisecond
 	// killTimeout bounds the wait for a process that is stuck in the kernel.
 	killTimeout = 5 * time.Second
 )
