@@ -74,7 +74,7 @@ func TestRoomListIsPushed(t *testing.T) {
 			return got == want
 		})
 	}
-	if games := ann.Games(); !slices.ContainsFunc(games, func(g game.Info) bool { return g.Name == "shooter" && g.Options[0].Key == "swarm" }) {
+	if games := ann.Games(); !slices.ContainsFunc(games, func(g game.Info) bool { return g.Name == "shooter" && g.Options[len(g.Options)-1].Key == "swarm" }) {
 		t.Fatalf("games: %+v", games)
 	}
 	annRoom := h.create(ann, "🚀")

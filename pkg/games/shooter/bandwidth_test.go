@@ -39,7 +39,7 @@ func except(view *game.View, id uint32, other *game.View) *game.View {
 
 func TestRecordsAreCheap(t *testing.T) {
 	const seconds, first = 20, 5 * stepRate
-	tb := newTable(t, 1, Seats, "100")
+	tb := newTable(t, 1, Seats, "swarm=100")
 	for range first + seconds*stepRate {
 		tb.playBots()
 	}
@@ -62,7 +62,7 @@ func TestRecordsAreCheap(t *testing.T) {
 		}
 	}
 	counts["second"] = seconds
-	for what, budget := range map[string]float64{"new enemy": 13, "new bolt": 11, "ship's change": 8, "second": 1200} {
+	for what, budget := range map[string]float64{"new enemy": 12.5, "new bolt": 7.5, "ship's change": 5.5, "second": 650} {
 		mean := sizes[what] / counts[what]
 		t.Logf("a %s takes %.1f bytes", what, mean)
 		if counts[what] == 0 || mean > budget {

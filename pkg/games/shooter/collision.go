@@ -5,8 +5,11 @@ import (
 	"github.com/sortie/sortie/pkg/fixed"
 )
 
-// collision is the third system. It finds what the players' ships and bolts
-// touch, and then resolves each contact and deals its damage.
+// grindSteps is how often a pod hurts an enemy that it keeps touching.
+const grindSteps = 8
+
+// collision is the third system. It finds what the players' ships, pods and
+// shots touch, and then resolves each contact and deals its damage.
 func (m *match) collision() {
 	m.grid.reset()
 	for e := range m.owners.All() {
@@ -27,68 +30,104 @@ func (m *match) collision() {
 	for _, c := range m.contacts {
 		m.resolve(c)
 	}
-	m.attrition += fixed.Int(int32(before-len(m.hazards()))) - m.attrition/notice
+	if m.swarm > 0 {
+		m.attrition += fixed.Int(int32(before-len(m.hazards()))) - m.attrition/notice
+	}
 }
 
-// contact is a ship or a bolt, and something that it touches. It names them by
-// record id, because resolving one contact may free an entity's slot for another.
+// contact is something of a player's, and something that it touches. It names them
+// by record id, because resolving one contact may free an entity's slot for another.
 type contact struct{ friend, other uint32 }
 
 func (m *match) boxOf(e ecs.Entity) box {
 	return box{m.positions.Get(e).Vec, m.hitboxes.Get(e).half}
 }
 
+// justMet reports whether two entities that touch did not in the step before.
+func (m *match) justMet(friend, other ecs.Entity) bool {
+	was := func(e ecs.Entity) box { return box{m.positions.Get(e).before, m.hitboxes.Get(e).half} }
+	justFired := m.kindOf(friend) != KindPod && m.bodies.Get(friend).start+1 == m.step
+	return justFired || m.bodies.Get(other).start == m.step || !was(friend).overlaps(was(other))
+}
+
 func (m *match) resolve(c contact) {
 	friend, friendLives := m.entity(c.friend)
 	other, otherLives := m.entity(c.other)
-	if !friendLives || !otherLives {
+	if !friendLives || !otherLives || m.bodies.Get(friend).start > m.step {
 		return
 	}
-	seat, kind := m.owners.Get(friend).seat, m.sprites.Get(other).kind
-	switch {
-	case m.sprites.Get(friend).kind != KindShip:
-		if m.healths.Has(other) {
-			m.hurt(other, friend, seat)
-			m.destroy(friend)
-		}
-	case kind.Class() == ClassPickup:
-		m.destroy(other)
-		m.collect(seat, kind)
-	case m.damages.Has(other) && m.step >= m.pilots[seat].shieldUntil:
-		if m.healths.Has(other) {
-			m.hurt(other, friend, seat)
-		} else {
-			m.destroy(other)
-		}
-		m.loseShip(seat, c.other)
+	switch m.kindOf(friend) {
+	case KindShip:
+		m.shipMeets(friend, other)
+	case KindPod:
+		m.podMeets(friend, other)
+	default:
+		m.shotMeets(friend, other)
 	}
 }
 
-// hurt deals the damage of a seat's ship or bolt to an enemy.
-func (m *match) hurt(enemy, by ecs.Entity, seat int32) {
-	h := m.healths.Get(enemy)
-	if d := m.damages.Get(by); d != nil {
-		h.points -= d.points
-	}
-	isBoss := m.bosses.Has(enemy)
-	if isBoss {
-		m.pilots[seat].earn(bossHitPoints)
-	}
-	if h.points > 0 {
+func (m *match) shipMeets(ship, other ecs.Entity) {
+	seat, s := m.owners.Get(ship).seat, *m.sprites.Get(other)
+	switch class := s.kind.Class(); {
+	case class == ClassPickup:
+		m.collect(seat, other)
 		return
+	case m.step < m.pilots[seat].shieldUntil,
+		class == ClassTerrain && m.terrain.Get(other).filled()&rowsUnder(m.boxOf(ship)) == 0:
+		return
+	case m.healths.Has(other):
+		m.hurt(other, ship)
+	case class == ClassEnemyShot && !s.kind.is(lasting):
+		m.destroy(other)
 	}
-	s := *m.sprites.Get(enemy)
-	m.pilots[seat].earn(s.kind.traits().points)
-	if isBoss {
-		m.announce(EventBoss, 0)
-	}
-	for shot, l := range m.loaded.All() {
-		if l.by == s.id {
-			m.destroy(shot)
+	m.loseShip(seat, s.id)
+}
+
+func (m *match) podMeets(pod, other ecs.Entity) {
+	switch kind := m.kindOf(other); kind.Class() {
+	case ClassTerrain:
+		m.crumble(other, pod)
+	case ClassEnemyShot:
+		if !kind.is(heavy) {
+			m.destroy(other)
+			add(&m.pilots[m.owners.Get(pod).seat].blocked, 1)
 		}
+	case ClassEnemy:
+		if m.step%grindSteps == 0 || m.justMet(pod, other) {
+			m.hurt(other, pod)
+		}
+	default:
 	}
-	if c := m.cargoes.Get(enemy); c != nil {
-		m.drop(c.kind, m.positions.Get(enemy).Vec)
+}
+
+func (m *match) shotMeets(shot, other ecs.Entity) {
+	own, kind, spent := m.kindOf(shot), m.kindOf(other), false
+	switch kind.Class() {
+	case ClassTerrain:
+		walled := m.terrain.Get(other).solid&rowAt(m.positions.Get(shot).Vec) != 0
+		spent = m.crumble(other, shot) && !own.is(piercing) || walled && !own.is(phasing)
+	case ClassEnemyShot:
+		if own == KindBeam && m.marked(shot) == MaxPower && !kind.is(lasting) {
+			m.destroy(other)
+		}
+	case ClassEnemy:
+		if spent = !own.is(piercing) || kind.is(massive); spent || m.justMet(shot, other) {
+			m.hurt(other, shot)
+		}
+	default:
 	}
-	m.destroy(enemy)
+	if spent {
+		m.destroy(shot)
+	}
+}
+
+// crumble breaks the tiles of a column that a shot or a pod touches, and reports
+// whether there were any.
+func (m *match) crumble(column, by ecs.Entity) bool {
+	t := m.terrain.Get(column)
+	broken := t.breakable & rowsUnder(m.boxOf(by))
+	if t.breakable &^= broken; broken != 0 {
+		m.pilots[m.owners.Get(by).seat].earn(KindTerrain.traits().points)
+	}
+	return broken != 0
 }

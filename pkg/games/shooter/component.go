@@ -32,7 +32,11 @@ func (s *sprite) fields(c *codec) {
 }
 
 // position is where the physics system last put an entity.
-type position struct{ fixed.Vec }
+type position struct {
+	fixed.Vec
+	// before is where it was a step earlier. Physics sets it, so it is not saved.
+	before fixed.Vec
+}
 
 func (p *position) fields(c *codec) {
 	field(c, &p.X, fixed.Min, fixed.Max)
@@ -70,8 +74,8 @@ type rigidbody struct {
 func (r *rigidbody) fields(c *codec) {
 	field(c, &r.motion, static, dynamic)
 	field(c, &r.start, 0, lastStep)
-	field(c, &r.x, -maxDistance, maxDistance)
-	field(c, &r.y, -maxDistance, maxDistance)
+	field(c, &r.x, -2*maxDistance, 2*maxDistance)
+	field(c, &r.y, -2*maxDistance, 2*maxDistance)
 }
 
 // velocity is in subpixels a step, as the entity set out.
@@ -87,18 +91,23 @@ type gravity struct{ pull int32 }
 
 func (g *gravity) fields(c *codec) { field(c, &g.pull, -maxDistance, maxDistance) }
 
-// sway adds a vertical sine wave to a kinematic body's motion.
-type sway struct{ amplitude, period int32 }
+// sway adds a vertical sine wave, or a circle, to a kinematic body's motion.
+type sway struct {
+	curve                    curve
+	amplitude, period, phase int32
+}
 
 func (s *sway) fields(c *codec) {
 	field(c, &s.amplitude, -maxDistance, maxDistance)
-	field(c, &s.period, 0, maxFlight)
+	field(c, &s.period, -maxFlight, maxFlight)
+	field(c, &s.phase, -maxFlight, maxFlight)
+	field(c, &s.curve, sine, orbit)
 }
 
 // boundary says what the edge of the field does to an entity.
 type boundary struct {
 	// leavesAt is the step at which the entity has crossed the edge and is
-	// removed. It is 0 for a boss, which stays, and for a ship, which is confined.
+	// removed. It is 0 for a boss's parts, which stay, and for ships and pods.
 	leavesAt uint32
 }
 
@@ -126,7 +135,7 @@ type shooter struct {
 func (s *shooter) fields(c *codec) {
 	field(c, &s.pattern, unarmed, patternCount-1)
 	field(c, &s.nextAt, 0, lastStep)
-	field(c, &s.every, 0, maxFlight)
+	field(c, &s.every, 0, 4*maxFlight)
 	field(c, &s.volleys, 0, math.MaxUint16)
 }
 
@@ -136,15 +145,33 @@ type loaded struct{ by uint32 }
 
 func (l *loaded) fields(c *codec) { field(c, &l.by, 0, idEnd-1) }
 
-// owner is the seat that flies a ship, or the seat and barrel that fired a bolt.
+// part joins an entity to another, named by its record id, and dies with that one.
+type part struct {
+	of uint32
+	// slot is its place in a boss's plan, counting from 1, or else 0.
+	slot int32
+}
+
+func (p *part) fields(c *codec) {
+	field(c, &p.of, 0, idEnd-1)
+	field(c, &p.slot, 0, maxCount)
+}
+
+// owner is the seat that flies a ship or a pod, or that fired a shot.
 type owner struct{ seat, barrel int32 }
 
 func (o *owner) fields(c *codec) {
 	field(c, &o.seat, 0, Seats-1)
-	field(c, &o.barrel, 0, MaxPower-1)
+	field(c, &o.barrel, 0, barrelCount-1)
 }
 
+// marks is what a view shows of an entity beside its path and health: see [thing].
+type marks struct{ bits int32 }
+
+func (m *marks) fields(c *codec) { field(c, &m.bits, 0, maxCount) }
+
 // diver makes an enemy turn toward a ship at a step, at a speed in subpixels.
+// With no speed, it falls as soon after that step as a ship comes near.
 type diver struct {
 	at    uint32
 	speed int32
@@ -155,34 +182,62 @@ func (d *diver) fields(c *codec) {
 	field(c, &d.speed, 0, maxSpeed)
 }
 
+// homing steers a missile. target is a record id, or 0 while it has none.
+type homing struct{ target uint32 }
+
+func (h *homing) fields(c *codec) { field(c, &h.target, 0, idEnd-1) }
+
 // cargo is the pick-up that an enemy drops.
 type cargo struct{ kind Kind }
 
 func (g *cargo) fields(c *codec) { field(c, &g.kind, KindSpreadUp, KindLife) }
 
+// tiles is one column of terrain.
+type tiles struct{ solid, breakable rows }
+
+func (t *tiles) fields(c *codec) {
+	field(c, &t.solid, 0, allRows)
+	field(c, &t.breakable, 0, allRows)
+}
+
 // boss is a boss's place in its routine.
 type boss struct {
-	maxHealth, phase int32
-	// move is the one under way or announced, and moveEnd the step when it ends.
-	move    bossMove
+	// health counts down from bossHealth, and toughness is the damage from one
+	// player that takes all of it.
+	health, toughness int32
+	// phase follows the health at once. The moves follow it when the one under way
+	// ends: they are those of routine, which began at step routineAt.
+	phase, routine int32
+	routineAt      uint32
+	// moves counts those announced in this routine, and the last ends at moveEnd.
+	moves   int32
 	moveEnd uint32
+	bornAt  uint32
+	// core is the record id of its weak point.
+	core uint32
 }
 
 func (b *boss) fields(c *codec) {
-	field(c, &b.maxHealth, 1, maxCount)
+	field(c, &b.health, 1, bossHealth)
+	field(c, &b.toughness, 1, maxCount)
 	field(c, &b.phase, 1, bossPhases)
-	field(c, &b.move, approach, lunge)
+	field(c, &b.routine, 0, bossPhases)
+	field(c, &b.routineAt, 0, lastStep)
+	field(c, &b.moves, 0, maxCount)
 	field(c, &b.moveEnd, 0, lastStep)
+	field(c, &b.bornAt, 0, lastStep)
+	field(c, &b.core, 0, idEnd-1)
 }
 
 // A path is itself a component: a turn that has been announced.
 func (p *path) fields(c *codec) {
-	field(c, &p.curve, straight, ballistic)
+	field(c, &p.curve, straight, orbit)
 	field(c, &p.start, 0, lastStep)
-	field(c, &p.x, -maxDistance, maxDistance)
-	field(c, &p.y, -maxDistance, maxDistance)
+	field(c, &p.x, -2*maxDistance, 2*maxDistance)
+	field(c, &p.y, -2*maxDistance, 2*maxDistance)
 	field(c, &p.vx, -maxSpeed, maxSpeed)
 	field(c, &p.vy, -maxSpeed, maxSpeed)
 	field(c, &p.bend, -maxDistance, maxDistance)
-	field(c, &p.period, 0, maxFlight)
+	field(c, &p.period, -maxFlight, maxFlight)
+	field(c, &p.phase, -maxFlight, maxFlight)
 }

@@ -8,4 +8,6 @@ import (
 	"github.com/sortie/sortie/pkg/games/shooter"
 )
 
-func TestConformance(t *testing.T) { gametest.Run(t, shooter.Game{}, nil, game.Options{"swarm": "30"}) }
+func TestConformance(t *testing.T) {
+	gametest.Run(t, shooter.Game{}, game.Options{"stage": "hollow"}, game.Options{"stage": "belt", "part": "bosses"}, game.Options{"swarm": "30"})
+}

@@ -15,10 +15,12 @@ const (
 	InputFire
 	// InputRapid fires six times a second while it is held and InputFire is not.
 	InputRapid
-	// InputPod launches a docked pod, and recalls a launched one.
+	// InputPod launches a docked pod, and recalls a launched one. Held, it brings
+	// the pod round to the other end of the ship.
 	InputPod
 
 	directions = InputUp | InputDown | InputLeft | InputRight
+	buttons    = directions | InputFire | InputRapid | InputPod
 )
 
 // rules holds the constants that prediction needs. They travel in every view,
@@ -26,28 +28,34 @@ const (
 type rules struct {
 	// A ship's centre stays within these bounds.
 	left, top, right, bottom int32
-	// speed is in pixels a step along one axis, and diagonal along each of two.
-	speed, diagonal int32
-	// reload is the steps between shots while fire is held, and tapReload the
-	// fewest between two presses.
+	// speed is in subpixels a step along one axis, and diagonal along each of two.
+	// Each speed upgrade adds a boost.
+	speed, diagonal, boost, diagonalBoost int32
+	// reload is the steps between shots of rapid fire, and tapReload the fewest
+	// between two presses.
 	reload, tapReload int32
-	// A bolt starts muzzle pixels ahead of its ship, and barrels are gap apart.
-	muzzle, gap int32
-	// boltSpeed is a bolt's vx, and spread the vy of the outer two of three.
-	boltSpeed, spread int32
+	// A shot starts muzzle pixels ahead of its ship. boltSpeed is the cannon's.
+	muzzle, boltSpeed int32
+	// The beam gains a level each chargeSteps.
+	chargeSteps, beamSpeed int32
+	// A pod docks podDock pixels from its ship, and is launched podReach, at
+	// podSpeed pixels a step. A press of podHold steps brings it round.
+	podDock, podReach, podSpeed, podHold int32
 }
 
 var currentRules = rules{
 	left: 16, top: 12, right: Width - 24, bottom: Height - 12,
-	speed: 3, diagonal: 2, reload: 10, tapReload: 6,
-	muzzle: 18, gap: 10, boltSpeed: 10 * subpixels, spread: 14,
+	speed: 3 * subpixels, diagonal: 2 * subpixels, boost: 8, diagonalBoost: 7,
+	reload: 10, tapReload: 6, muzzle: 18, boltSpeed: 10 * subpixels,
+	chargeSteps: 28, beamSpeed: 13 * subpixels,
+	podDock: 24, podReach: 220, podSpeed: 7, podHold: 18,
 }
 
 // confine keeps a ship within its bounds.
 func (r *rules) confine(at fixed.Vec) fixed.Vec {
 	return fixed.Vec{
-		X: min(max(at.X, fixed.Int(r.left)), fixed.Int(r.right)),
-		Y: min(max(at.Y, fixed.Int(r.top)), fixed.Int(r.bottom)),
+		X: clamp(at.X, fixed.Int(r.left), fixed.Int(r.right)),
+		Y: clamp(at.Y, fixed.Int(r.top), fixed.Int(r.bottom)),
 	}
 }
 
@@ -55,43 +63,51 @@ func (r *rules) confine(at fixed.Vec) fixed.Vec {
 // the whole future for as long as the buttons stay the same, so it changes only
 // when they do. The room, the predictor and the bots all fly it.
 type craft struct {
-	// At step since the ship was at pixel x, y, and held has moved it from there.
+	// At step since the ship was at pixel x, y, and held has moved it from there,
+	// with gear boosts.
 	since uint32
 	x, y  int32
 	held  game.Input
-	// gunAt is the first step at which the gun can fire. While fire is held, it
-	// fires then and every reload after.
-	gunAt uint32
+	gear  int32
 	// enterAt is the step at which the ship is put on the field, or 0 if never.
 	enterAt uint32
-	power   int32
+	trigger
+	pod pod
+	outfit
+}
+
+// outfit is a ship's upgrades, which are lost with it.
+type outfit struct {
+	weapon                 Weapon
+	power, missiles, speed int32
+	// speed applies to paths begun from step speedAt on. A client does not predict
+	// pick-ups, and this gives it time to hear of one.
+	speedAt uint32
+	// gun follows from weapon and power.
+	gun gun
 }
 
 func (c *craft) onField(step uint32) bool { return c.enterAt != 0 && step >= c.enterAt }
 
 // steer applies the input for a step, and reports whether the path changed.
 func (c *craft) steer(r *rules, step uint32, input game.Input) bool {
+	c.released = 0
 	if c.enterAt == 0 || step <= c.enterAt {
 		return false
 	}
-	if input&InputRapid != 0 {
-		input |= InputFire
-	}
-	input &= directions | InputFire
-	changed := input ^ c.held
-	if changed&directions != 0 {
+	input &= buttons
+	c.steerPod(r, step, input)
+	c.pull(r, step, c.held, input)
+	turned := (input^c.held)&directions != 0
+	if turned {
 		from := c.at(r, step-1)
-		c.since, c.x, c.y = step-1, from.X.Floor(), from.Y.Floor()
-	}
-	switch {
-	case changed&input&InputFire != 0:
-		c.gunAt = max(c.gunAt, step)
-	case changed&InputFire != 0 && c.gunAt < step:
-		lastShot := step - 1 - (step-1-c.gunAt)%uint32(r.reload)
-		c.gunAt = lastShot + uint32(r.tapReload)
+		c.since, c.x, c.y = step-1, from.X.Round(), from.Y.Round()
+		if step >= c.speedAt {
+			c.gear = c.speed
+		}
 	}
 	c.held = input
-	return changed&directions != 0
+	return turned
 }
 
 // path returns the ship's path, which its bounds then confine.
@@ -99,28 +115,14 @@ func (c *craft) path(r *rules) path {
 	axis := func(less, more game.Input) int32 {
 		return int32(c.held&more/more) - int32(c.held&less/less)
 	}
-	dx, dy, speed := axis(InputLeft, InputRight), axis(InputUp, InputDown), r.speed
+	dx, dy, speed := axis(InputLeft, InputRight), axis(InputUp, InputDown), r.speed+c.gear*r.boost
 	if dx != 0 && dy != 0 {
-		speed = r.diagonal
+		speed = r.diagonal + c.gear*r.diagonalBoost
 	}
-	return path{start: c.since, x: c.x, y: c.y, vx: dx * speed * subpixels, vy: dy * speed * subpixels}
+	return path{start: c.since, x: c.x, y: c.y, vx: dx * speed, vy: dy * speed}
 }
 
 func (c *craft) at(r *rules, step uint32) fixed.Vec {
 	p := c.path(r)
 	return r.confine(p.at(step))
-}
-
-// fires reports whether the gun fires in a step that has been steered.
-func (c *craft) fires(r *rules, step uint32) bool {
-	return c.onField(step) && c.held&InputFire != 0 && step >= c.gunAt && (step-c.gunAt)%uint32(r.reload) == 0
-}
-
-// bolt returns the path of the shot that one barrel fires in a step.
-func (c *craft) bolt(r *rules, step uint32, barrel int32) path {
-	from, side := c.at(r, step), 2*barrel-(c.power-1)
-	return path{
-		start: step, x: from.X.Floor() + r.muzzle, y: from.Y.Floor() + side*r.gap/2,
-		vx: r.boltSpeed, vy: side / 2 * r.spread,
-	}
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/sortie/sortie/pkg/game"
 )
 
-// script is a match drawn by rapid: some stretch of the stage or of a swarm,
-// with wild inputs, and players who come and go.
+// script is a match drawn by rapid: some stretch of a stage, a boss fight or a
+// swarm, with wild inputs, and players who come and go.
 type script struct {
 	seed    uint64
 	players int
-	swarm   string
+	options []string
 	// skip is the time on the stage's clock at which the match begins.
 	skip  uint32
 	steps int
@@ -25,17 +25,26 @@ func drawScript(t *rapid.T) script {
 	return script{
 		seed:    rapid.Uint64().Draw(t, "seed"),
 		players: rapid.IntRange(1, Seats).Draw(t, "players"),
-		swarm:   rapid.SampledFrom([]string{"0", "0", "0", "40"}).Draw(t, "swarm"),
-		skip:    uint32(rapid.SampledFrom([]int{6800, 0, 1400, 2200, 3100, 3900, 5700}).Draw(t, "skip")),
-		steps:   rapid.IntRange(300, 900).Draw(t, "steps"),
+		options: []string{
+			rapid.SampledFrom([]string{"stage=belt", "stage=hollow", "stage=foundry", "swarm=40"}).Draw(t, "scene"),
+			"difficulty=" + rapid.SampledFrom(difficultyNames).Draw(t, "difficulty"),
+		},
+		skip:  uint32(rapid.SampledFrom([]int{9000, 9000, 0, 1500, 2400, 3300, 4200, 5100, 6000, 6900}).Draw(t, "skip")),
+		steps: rapid.IntRange(300, 900).Draw(t, "steps"),
 	}
 }
 
 // play runs the script, and calls before ahead of each step.
 func (s script) play(t fataler, before func(*table)) *table {
-	tb := newTable(t, s.seed, s.players, s.swarm)
+	tb := newTable(t, s.seed, s.players, s.options...)
 	tb.skipTo(s.skip)
 	d := dice(s.seed)
+	for seat := 0; seat < s.players && tb.swarm == 0; seat++ {
+		p := &tb.pilots[seat]
+		p.fit(Weapon(d.between(1, 3)), d.between(1, MaxPower))
+		p.missiles, p.speed = d.between(0, MaxMissiles), d.between(0, MaxSpeed)
+	}
+	tb.views[0] = viewOf(tb.match)
 	var inputs [Seats]game.Input
 	for range s.steps {
 		if tb.ended() {
@@ -43,26 +52,21 @@ func (s script) play(t fataler, before func(*table)) *table {
 		}
 		before(tb)
 		for seat := range inputs {
-			if d.percent(12) {
-				inputs[seat] = game.Input(d.between(0, 1<<20))
+			// Fire and the pod's button change less often, so that they are held too.
+			if kept := (InputFire | InputPod) * game.Input(min(d.between(0, 3), 1)); d.percent(12) {
+				inputs[seat] = inputs[seat]&kept | game.Input(d.between(0, 1<<20))&^kept
 			}
 			if d.between(1, 400) == 1 {
 				tb.SetPresence(seat, game.Presence(d.between(0, 2)), ignore)
 			}
 		}
-		for e := range tb.bosses.All() {
+		for _, b := range tb.bosses.All() {
 			// Wear the boss down, so that a short script meets all its phases.
-			h := tb.healths.Get(e)
-			h.points = max(h.points-1, 1)
+			b.health = max(b.health-bossHealth/600, 1)
 		}
 		tb.play(inputs[:]...)
 	}
 	return tb
-}
-
-func (tb *table) skipTo(clock uint32) {
-	tb.clock = clock
-	tb.orders = slices.DeleteFunc(tb.orders, func(o order) bool { return o.at < clock })
 }
 
 func sameMatch(t fataler, a, b *table) {
@@ -86,12 +90,12 @@ func TestSameSeedAndInputsGiveTheSameMatch(t *testing.T) {
 }
 
 func TestTheSeedMatters(t *testing.T) {
-	for _, swarm := range []string{"0", "40"} {
+	for _, swarm := range []string{"swarm=0", "swarm=40"} {
 		a, b := newTable(t, 1, 1, swarm), newTable(t, 2, 1, swarm)
 		a.idle(600)
 		b.idle(600)
 		if a.views[600].Equal(b.views[600]) {
-			t.Errorf("swarm=%s: two seeds gave one view", swarm)
+			t.Errorf("%s: two seeds gave one view", swarm)
 		}
 	}
 }

@@ -20,4 +20,7 @@ const (
 	// notice is the number of steps between announcing a danger and its taking
 	// effect: 30, and the wait for the next view.
 	notice = 30 + stepsPerView
+	// longNotice is the same for what takes a player longer to escape: a ray, a
+	// boss's move, or an enemy from any side.
+	longNotice = 60 + stepsPerView
 )

@@ -2,11 +2,12 @@ package shooter
 
 import "github.com/sortie/sortie/pkg/game"
 
-// The kinds of [game.Event] that the shooter sends, each to everyone.
+// The kinds of [game.Event] that the shooter sends, each to everyone. A [Scene]
+// needs none of them.
 const (
-	// EventWave begins a wave. Its arguments are the wave's number and the
-	// number of waves.
-	EventWave uint8 = iota + 1
+	// EventStage begins a stage. Its arguments are the stage's number and the
+	// number of stages, and its text is the title.
+	EventStage uint8 = iota + 1
 	// EventBoss has one argument: the phase that the boss enters, 1 as it
 	// approaches, or 0 when it is destroyed.
 	EventBoss

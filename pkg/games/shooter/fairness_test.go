@@ -21,6 +21,11 @@ func checkForeseen(t fataler, tb *table) {
 		if !s.kind.Class().Hurts() || tb.bodies.Get(e).start > tb.step {
 			continue
 		}
+		if column := tb.terrain.Get(e); column != nil {
+			if seen, _ := findThing(view, s.id, tb.step); column.filled()&^seen.tiles().filled() != 0 {
+				t.Fatalf("step %d: column %d has tiles that the view of step %d lacks", tb.step, s.id, view.Step)
+			}
+		}
 		at := tb.positions.Get(e)
 		if kind, x, y, there := ThingAt(view, s.id, tb.step); !there || kind != s.kind || x != at.X.Float() || y != at.Y.Float() {
 			t.Fatalf("step %d: %s %d is at %v,%v, but the view of step %d says %s at %v,%v (on field: %v)",
@@ -35,19 +40,19 @@ func TestEveryDangerIsInViewThirtyStepsAhead(t *testing.T) {
 	})
 }
 
-func TestEveryDangerOfAWholeStageIsInViewThirtyStepsAhead(t *testing.T) {
-	tb, met := newTable(t, 3, 1, "0"), map[Kind]bool{}
+func TestEveryDangerOfTheCampaignIsInViewThirtyStepsAhead(t *testing.T) {
+	tb, met := newTable(t, 3, 2), map[Kind]bool{}
 	tb.finish(t, func() {
-		tb.lag = 0
+		tb.lag, tb.pilots[0].lives = 0, 3
 		tb.playBots()
 		checkForeseen(t, tb)
 		for _, s := range tb.sprites.All() {
 			met[s.kind] = true
 		}
 	})
-	for _, kind := range []Kind{KindDart, KindGunship, KindLobber, KindMine, KindRock, KindDreadnought} {
+	for _, kind := range Kinds() {
 		if !met[kind] {
-			t.Errorf("the stage had no %s", kind)
+			t.Errorf("the campaign had no %s", kind)
 		}
 	}
 }
@@ -55,9 +60,10 @@ func TestEveryDangerOfAWholeStageIsInViewThirtyStepsAhead(t *testing.T) {
 // This is the check that can be made from outside the package.
 func TestEveryHitWasOnThePlayersScreen(t *testing.T) {
 	var hits int
-	for seed := range uint64(12) {
-		tb := newTable(t, seed, Seats, []string{"0", "200"}[seed%2])
-		tb.skipTo(uint32(seed) * 680)
+	killers := map[Kind]bool{}
+	for seed := range uint64(24) {
+		tb := newTable(t, seed, Seats, []string{"stage=belt", "stage=hollow", "stage=foundry", "swarm=200"}[seed%4], "difficulty=easy")
+		tb.skipTo(uint32(seed/4) * 1800)
 		tb.lag = promisedNotice
 		d, inputs := dice(seed), make([]game.Input, Seats)
 		for step := 0; step < 1500 && !tb.ended(); step++ {
@@ -70,6 +76,8 @@ func TestEveryHitWasOnThePlayersScreen(t *testing.T) {
 				continue
 			}
 			hits++
+			kind, _, _, _ := ThingAt(tb.sightAt(lost.Seat, int(lost.Step)).View, lost.By, lost.Step)
+			killers[kind] = true
 			if !Touches(tb.sightAt(lost.Seat, int(lost.Step)), lost.By) {
 				t.Errorf("seed %d: %+v was not on the screen", seed, lost)
 			}
@@ -78,8 +86,8 @@ func TestEveryHitWasOnThePlayersScreen(t *testing.T) {
 			}
 		}
 	}
-	if hits < 100 {
-		t.Errorf("only %d hits were checked", hits)
+	if hits < 200 || !killers[KindTerrain] || !killers[KindOrb] {
+		t.Errorf("only %d hits were checked, by %v", hits, killers)
 	}
 }
 
@@ -106,8 +114,14 @@ func TestOwnShipIsPredictedExactly(t *testing.T) {
 				if predicted != onField {
 					t.Fatalf("step %d, seat %d: on field is %v, and was predicted %v", tb.step, seat, onField, predicted)
 				}
-				if at := tb.positions.Get(e); onField && (float64(x) != at.X.Float() || float64(y) != at.Y.Float()) {
+				if at := tb.positions.Get(e); onField && (int32(x) != at.X.Floor() || int32(y) != at.Y.Floor()) {
 					t.Fatalf("step %d, seat %d: predicted %d,%d, and is at %v,%v", tb.step, seat, x, y, at.X.Float(), at.Y.Float())
+				}
+				if pod, has := tb.entity(idOutfits + uint32(seat)); has && onField {
+					foreseen := predictPilot(sight, &tb.rules, seat, tb.step)
+					if got, want := foreseen.podAt(&tb.rules, tb.step), tb.positions.Get(pod).Vec; got != want {
+						t.Fatalf("step %d, seat %d: the pod was predicted at %v, and is at %v", tb.step, seat, got, want)
+					}
 				}
 			}
 		})

@@ -188,14 +188,14 @@ var kinds = [kindCount]traits{
 	KindOrb:    {"orb", ClassEnemyShot, Size{12, 12}, Size{8, 8}, 0, 0, heavy},
 	KindPellet: {"pellet", ClassEnemyShot, Size{8, 8}, Size{4, 4}, 0, 0, 0},
 
-	KindDrone:     {"drone", ClassEnemy, Size{20, 16}, Size{16, 12}, 1, 50, 0},
-	KindWeaver:    {"weaver", ClassEnemy, Size{22, 20}, Size{16, 14}, 1, 80, 0},
-	KindDart:      {"dart", ClassEnemy, Size{24, 14}, Size{18, 10}, 2, 120, 0},
-	KindGunship:   {"gunship", ClassEnemy, Size{44, 30}, Size{36, 24}, 12, 500, 0},
-	KindLobber:    {"lobber", ClassEnemy, Size{28, 22}, Size{22, 18}, 4, 250, 0},
-	KindMine:      {"mine", ClassEnemy, Size{24, 24}, Size{18, 18}, 7, 300, 0},
-	KindCarrier:   {"carrier", ClassEnemy, Size{32, 24}, Size{26, 20}, 3, 200, 0},
-	KindRock:      {"rock", ClassEnemy, Size{26, 26}, Size{18, 18}, 3, 60, 0},
+	KindDrone:     {"drone", ClassEnemy, Size{20, 16}, Size{16, 12}, 3, 50, 0},
+	KindWeaver:    {"weaver", ClassEnemy, Size{22, 20}, Size{16, 14}, 3, 80, 0},
+	KindDart:      {"dart", ClassEnemy, Size{24, 14}, Size{18, 10}, 6, 120, 0},
+	KindGunship:   {"gunship", ClassEnemy, Size{44, 30}, Size{36, 24}, 56, 500, 0},
+	KindLobber:    {"lobber", ClassEnemy, Size{28, 22}, Size{22, 18}, 16, 250, 0},
+	KindMine:      {"mine", ClassEnemy, Size{24, 24}, Size{18, 18}, 28, 300, 0},
+	KindCarrier:   {"carrier", ClassEnemy, Size{32, 24}, Size{26, 20}, 10, 200, 0},
+	KindRock:      {"rock", ClassEnemy, Size{26, 26}, Size{18, 18}, 10, 60, 0},
 	KindBoulder:   {"boulder", ClassEnemy, Size{56, 56}, Size{40, 40}, 60, 400, 0},
 	KindShard:     {"shard", ClassEnemy, Size{14, 14}, Size{8, 8}, 3, 20, 0},
 	KindTurret:    {"turret", ClassEnemy, Size{24, 20}, Size{18, 16}, 12, 200, 0},
@@ -208,7 +208,7 @@ var kinds = [kindCount]traits{
 	KindPress:     {"press", ClassEnemy, Size{40, 80}, Size{34, 74}, 0, 0, massive},
 
 	KindCore:        {"core", ClassEnemy, Size{32, 32}, Size{28, 28}, 0, 0, massive},
-	KindDreadnought: {"dreadnought", ClassEnemy, Size{120, 112}, Size{92, 84}, 500, 5000, massive},
+	KindDreadnought: {"dreadnought", ClassEnemy, Size{120, 112}, Size{92, 84}, 0, 10000, massive},
 	KindCannon:      {"cannon", ClassEnemy, Size{40, 24}, Size{34, 20}, 160, 1000, massive},
 	KindWyrmHead:    {"wyrm", ClassEnemy, Size{64, 52}, Size{44, 38}, 0, 15000, massive},
 	KindWyrmBody:    {"coil", ClassEnemy, Size{40, 40}, Size{26, 26}, 0, 0, 0},
@@ -237,6 +237,8 @@ func (k Kind) traits() *traits {
 // unknownKind stands for a kind from a later release. It is safest to take it
 // for something that hurts.
 var unknownKind = traits{name: "unknown", class: ClassEnemy, size: Size{16, 16}, hitbox: Size{16, 16}}
+
+func (k Kind) is(q quality) bool { return k.traits().quality&q != 0 }
 
 // String returns the kind's name, such as "drone".
 func (k Kind) String() string { return k.traits().name }

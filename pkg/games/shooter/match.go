@@ -13,21 +13,17 @@ const outroSteps = 150
 // match is one match of the shooter.
 type match struct {
 	world
-	rules  rules
-	step   uint32
-	dice   dice
-	pilots [Seats]pilot
+	campaign
+	rules      rules
+	step       uint32
+	dice       dice
+	pilots     [Seats]pilot
+	difficulty difficulty
 	// swarm is the option of that name.
 	swarm int32
-	// attrition is a running mean of the dangers that ships destroy in the time
-	// of one notice.
+	// attrition is a running mean of the swarm's members that ships destroy in the
+	// time of one notice.
 	attrition fixed.Num
-
-	// orders is what is left of the stage. It is timed by clock, which counts
-	// only the steps in which somebody was there to play.
-	orders      []order
-	clock       uint32
-	wave, waves int32
 
 	// The match ends at step endAt, once outcome is set.
 	outcome game.Outcome
@@ -36,6 +32,7 @@ type match struct {
 	// The rest is scratch memory, and is not saved.
 	grid      grid
 	contacts  []contact
+	salvo     salvo
 	codec     codec
 	emit      game.Emit
 	args      [4]int32
@@ -57,61 +54,38 @@ func (m *match) Step(inputs []game.Input, emit game.Emit) {
 	m.collision()
 	m.shooting()
 	m.spawn()
-	m.judge()
+	if m.outcome == 0 && m.countPilots(func(p *pilot) bool { return p.lives > 0 }) == 0 {
+		m.end(game.Lost)
+	}
 	m.emit = nil
 }
 
 // announce sends an event to everyone.
-func (m *match) announce(kind uint8, args ...int32) {
-	m.emit(game.Event{To: game.Everyone, Kind: kind, Args: m.args[:copy(m.args[:], args)]})
+func (m *match) announce(kind uint8, text string, args ...int32) {
+	m.emit(game.Event{To: game.Everyone, Kind: kind, Args: m.args[:copy(m.args[:], args)], Text: text})
 }
 
-// judge decides the outcome: lost when no seat has a life, and won when nothing
-// is left of the stage.
-func (m *match) judge() {
-	if m.outcome != 0 {
-		return
-	}
-	switch {
-	case m.swarm == 0 && len(m.orders) == 0 && m.bosses.Len() == 0:
-		m.outcome = game.Won
-		m.celebrate()
-	case m.countPilots(func(p *pilot) bool { return p.lives > 0 }) == 0:
-		m.outcome = game.Lost
-	default:
-		return
-	}
-	m.endAt = m.step + outroSteps
-}
-
-// celebrate clears the field of dangers, and rewards the lives that are left.
-func (m *match) celebrate() {
-	for e, s := range m.sprites.All() {
-		if s.kind.Class().Hurts() {
-			m.destroy(e)
-		}
-	}
-	for seat := range m.pilots {
-		m.pilots[seat].earn(m.pilots[seat].lives * lifeBonus)
-	}
-}
+func (m *match) end(outcome game.Outcome) { m.outcome, m.endAt = outcome, m.step+outroSteps }
 
 // Command refuses every command: the shooter is played with buttons alone.
 func (m *match) Command(int, string, game.Emit) error {
 	return errors.New("the shooter has no commands")
 }
 
-// View is the same for every seat.
+// View is the same for every seat. It adds its records in order of id.
 func (m *match) View(_ int, view *game.View) {
 	m.rules.write(view)
-	progress := progress{wave: m.wave, waves: m.waves, outcome: m.outcome, swarm: m.swarm}
-	for e, b := range m.bosses.All() {
-		progress.bossHealth, progress.bossMaxHealth, progress.bossPhase = m.healths.Get(e).points, b.maxHealth, b.phase
-	}
+	progress := m.progress()
 	progress.write(view)
-	for seat := range m.pilots {
-		if p := &m.pilots[seat]; p.presence != game.Vacant {
-			p.write(view, seat)
+	if m.swarm == 0 {
+		writeText(view, idTitle, 0, m.stages[0].title)
+	}
+	m.viewPilots(view, (*pilot).write)
+	if m.swarm == 0 {
+		m.viewPilots(view, (*pilot).writeOutfit)
+		m.viewPilots(view, (*pilot).writeTally)
+		if m.step < m.captionUntil {
+			writeText(view, idCaption, m.captionUntil, m.caption())
 		}
 	}
 	var t thing
@@ -119,6 +93,14 @@ func (m *match) View(_ int, view *game.View) {
 		if listed.id >= idPickups {
 			m.describe(listed, &t)
 			t.write(view)
+		}
+	}
+}
+
+func (m *match) viewPilots(view *game.View, write func(*pilot, *game.View, uint32)) {
+	for seat := range m.pilots {
+		if p := &m.pilots[seat]; p.presence != game.Vacant {
+			write(p, view, uint32(seat))
 		}
 	}
 }

@@ -17,23 +17,46 @@ func (m *match) movement(inputs []game.Input) {
 		}
 	}
 	for e, d := range m.divers.All() {
-		if m.step+notice >= d.at {
+		if m.step+notice >= d.at && (d.speed != 0 || m.approached(e)) {
 			m.dive(e, d.speed)
 			m.divers.Remove(e)
 		}
+	}
+	for e, h := range m.homings.All() {
+		m.steerMissile(e, h)
 	}
 	for e, b := range m.bosses.All() {
 		m.directBoss(e, b)
 	}
 }
 
-// dive announces an enemy's turn toward a ship.
+// approached reports whether a ship is about where an entity would come down.
+func (m *match) approached(e ecs.Entity) bool {
+	const near, far = 30, 120
+	x := m.positions.Get(e).X
+	return m.bodies.Get(e).start <= m.step && m.countPilots(func(p *pilot) bool {
+		gap := (x - p.at(&m.rules, m.step).X).Floor()
+		return p.onField(m.step) && gap > near && gap < far
+	}) > 0
+}
+
+// dive announces an enemy's turn toward a ship, or with no speed its fall.
 func (m *match) dive(e ecs.Entity, speed int32) {
+	const pull = 22
 	at := m.step + notice
-	if from, inside := m.foresee(e, at); inside {
-		turn := setOut(at, from, m.aim(from, fixed.Int(speed)/subpixels))
-		m.turns.Set(e, turn)
-		m.boundaries.Get(e).leavesAt = turn.exit(m.sprites.Get(e).kind.Size())
+	from, inside := m.foresee(e, at)
+	if !inside {
+		return
+	}
+	turn := setOut(at, from, fixed.Vec{})
+	if speed == 0 {
+		turn.curve, turn.bend, turn.vx = ballistic, pull, m.leg(e, at).vx
+	} else {
+		turn = setOut(at, from, m.aim(from, fixed.Int(speed)/subpixels))
+	}
+	m.turns.Set(e, turn)
+	if m.boundaries.Get(e).leavesAt = turn.exit(m.kindOf(e).Size()); speed == 0 {
+		m.endOnTerrain(e, &turn)
 	}
 }
 

@@ -1,6 +1,10 @@
 package shooter
 
-import "github.com/sortie/sortie/pkg/fixed"
+import (
+	"cmp"
+
+	"github.com/sortie/sortie/pkg/fixed"
+)
 
 const (
 	// subpixels is the number of units of velocity in one pixel a step.
@@ -20,24 +24,35 @@ const (
 	straight curve = iota
 	sine
 	ballistic
+	// orbit circles a point that moves straight.
+	orbit
 
 	// curveSlots is the number of curves that a record has room for.
-	curveSlots = 4
+	curveSlots = 8
 )
 
 // path gives a thing's position at every step. It holds only small whole
 // numbers, so that it is cheap to send and loses nothing on the way.
 type path struct {
 	curve curve
-	// At step start the thing is at pixel x, y.
+	// At step start the thing, or the point that it swings about, is at pixel x, y.
 	start uint32
 	x, y  int32
 	// vx and vy are in subpixels a step.
 	vx, vy int32
-	// bend is a sine path's amplitude in pixels, or a ballistic path's gravity.
+	// bend is a sine path's amplitude or an orbit's radius, in pixels, or a
+	// ballistic path's gravity.
 	bend int32
-	// period is a sine path's, in steps, or 0 for usualPeriod.
+	// period is the steps in one swing, or 0 for usualPeriod. An orbit goes
+	// clockwise from the right of its centre, or the other way if this is negative.
 	period int32
+	// phase is the number of steps of its swing that the thing has made at start.
+	phase int32
+}
+
+// angle returns how far a sine path or an orbit has swung, t steps after its start.
+func (p *path) angle(t int64) fixed.Angle {
+	return fixed.Turns(int32(t)+p.phase, cmp.Or(p.period, usualPeriod))
 }
 
 // at returns the position at a step. The room and its clients both call it, and
@@ -49,11 +64,10 @@ func (p *path) at(step uint32) fixed.Vec {
 	y := int64(p.y)*one + int64(p.vy)*t*(one/subpixels)
 	switch p.curve {
 	case sine:
-		period := p.period
-		if period == 0 {
-			period = usualPeriod
-		}
-		y += int64(p.bend) * int64(fixed.Turns(int32(t), period).Sin())
+		y += int64(p.bend) * int64(p.angle(t).Sin())
+	case orbit:
+		angle := p.angle(t)
+		x, y = x+int64(p.bend)*int64(angle.Cos()), y+int64(p.bend)*int64(angle.Sin())
 	case ballistic:
 		y += int64(p.bend) * t * t * (one / gravityScale / 2)
 	case straight:
@@ -64,14 +78,16 @@ func (p *path) at(step uint32) fixed.Vec {
 // exit returns the first step at which a thing of the given size has left the
 // field for good, or has flown for maxFlight.
 func (p *path) exit(size Size) uint32 {
-	// A sine path is followed by its centre line, so that having left is never undone.
-	line, halfW, halfH := *p, int32(size.W/2), int32(size.H/2)
-	if p.curve == sine {
-		line.curve, halfH = straight, halfH+max(p.bend, -p.bend)
-	}
-	var gravity int32
-	if p.curve == ballistic {
+	// A path that swings is followed by its centre, so that having left is never undone.
+	line, halfW, halfH, gravity := *p, int32(size.W/2), int32(size.H/2), int32(0)
+	switch p.curve {
+	case sine:
+		line.curve, halfH = straight, halfH+abs(p.bend)
+	case orbit:
+		line.curve, halfW, halfH = straight, halfW+abs(p.bend), halfH+abs(p.bend)
+	case ballistic:
 		gravity = p.bend
+	case straight:
 	}
 	low, high := int32(1), int32(maxFlight)
 	for low < high {
@@ -88,12 +104,37 @@ func (p *path) exit(size Size) uint32 {
 	return p.start + uint32(low)
 }
 
+// later returns the rest of the path from a step on, to the nearest pixel.
+func (p path) later(step uint32) path {
+	line, t := p, int32(min(step-p.start, maxFlight))
+	switch p.curve {
+	case sine, orbit:
+		line.curve, p.phase = straight, (p.phase+t)%cmp.Or(p.period, usualPeriod)
+	case ballistic:
+		p.vy = clamp(p.vy+p.bend*t/(gravityScale/subpixels), -maxSpeed, maxSpeed)
+	case straight:
+	}
+	at := line.at(step)
+	p.start, p.x, p.y = step, clamp(at.X.Round(), -maxDistance, maxDistance), clamp(at.Y.Round(), -maxDistance, maxDistance)
+	return p
+}
+
+func abs(n int32) int32 { return max(n, -n) }
+
+func clamp[T cmp.Ordered](n, low, high T) T { return min(max(n, low), high) }
+
+func pixel(x, y int32) fixed.Vec { return fixed.Vec{X: fixed.Int(x), Y: fixed.Int(y)} }
+
+func inField(at fixed.Vec) bool {
+	return at.X > 0 && at.X < fixed.Int(Width) && at.Y > 0 && at.Y < fixed.Int(Height)
+}
+
 // setOut returns a straight path from the whole pixel nearest to a point, with
 // the velocity nearest to one given in pixels a step.
 func setOut(start uint32, from, velocity fixed.Vec) path {
 	return path{
-		start: start, x: from.X.Round(), y: from.Y.Round(),
-		vx: (velocity.X * subpixels).Round(), vy: (velocity.Y * subpixels).Round(),
+		start: start, x: clamp(from.X.Round(), -maxDistance, maxDistance), y: clamp(from.Y.Round(), -maxDistance, maxDistance),
+		vx: clamp((velocity.X * subpixels).Round(), -maxSpeed, maxSpeed), vy: clamp((velocity.Y * subpixels).Round(), -maxSpeed, maxSpeed),
 	}
 }
 

@@ -20,9 +20,14 @@ func (m *match) physics() {
 		}
 		m.readPath(e, &p)
 		at := p.at(m.step)
-		if m.sprites.Get(e).kind == KindShip {
+		switch m.kindOf(e) {
+		case KindShip:
 			at = m.rules.confine(at)
+		case KindPod:
+			at = m.pilots[m.owners.Get(e).seat].podAt(&m.rules, m.step)
+		default:
 		}
-		m.positions.Get(e).Vec = at
+		place := m.positions.Get(e)
+		*place = position{Vec: at, before: place.Vec}
 	}
 }

@@ -48,18 +48,21 @@ func TestShipAndShotAnswerInTheFrameOfTheKeyPress(t *testing.T) {
 
 func TestShotsAreHandedOverWithNoDoubleOrFlicker(t *testing.T) {
 	tb := quiet(t, 1)
-	tb.lag, tb.pilots[0].power = 12, MaxPower
+	tb.lag = 12
+	tb.pilots[0].fit(WeaponSpread, MaxPower)
 	tb.idle(15)
 	var predictor Predictor
 	var confirmed, predicted int
+	seen := map[Kind]bool{}
 	d, input := dice(1), game.Input(0)
-	for range 1200 {
-		if d.percent(20) {
-			input = game.Input(d.between(0, 31))
+	for range 3000 {
+		if d.percent(6) {
+			input = game.Input(d.between(0, 127))
 		}
 		tb.play(input)
 		var got, want []point
-		for _, s := range spritesOf(predictor.Scene(tb.sight(0), 1), KindBolt) {
+		for _, s := range predictor.Scene(tb.sight(0), 1).Sprites {
+			seen[s.Kind] = true
 			if s.ID == 0 {
 				predicted++
 			} else {
@@ -68,18 +71,18 @@ func TestShotsAreHandedOverWithNoDoubleOrFlicker(t *testing.T) {
 			got = append(got, point{s.X, s.Y})
 		}
 		for e, s := range tb.sprites.All() {
-			if s.kind == KindBolt {
+			if s.kind.Class() == ClassPlayerShot {
 				want = append(want, pointOf(tb.positions.Get(e).Vec))
 			}
 		}
 		// A predicted shot has no Until, so compare those that can be seen.
-		outside := func(p point) bool { return p.x > Width || p.y < 0 || p.y > Height }
+		outside := func(p point) bool { return p.x < 0 || p.x > Width || p.y < 0 || p.y > Height }
 		got, want = slices.DeleteFunc(got, outside), slices.DeleteFunc(want, outside)
 		if len(got) != len(want) || slices.ContainsFunc(want, func(p point) bool { return !slices.Contains(got, p) }) {
 			t.Fatalf("step %d: shots are drawn at %v, and are at %v", tb.step, got, want)
 		}
 	}
-	if confirmed == 0 || predicted == 0 {
+	if confirmed == 0 || predicted == 0 || !seen[KindSpark] || !seen[KindBolt] || !seen[KindBeam] {
 		t.Errorf("%d confirmed and %d predicted shots were checked", confirmed, predicted)
 	}
 }
@@ -143,11 +146,10 @@ func TestCorrectionsAreEasedIn(t *testing.T) {
 func TestAKillIsShownOnceAndCancelsTheShotsNotYetFired(t *testing.T) {
 	tb := quiet(t, 1)
 	tb.lag = 12
-	lobber := inLane(KindLobber, 600)
-	lobber.gun = gun(ring, 64, 500)
-	tb.send(lobber)
+	tb.put(t, `kind = "lobber", x = 600, y = 72, speed = 120, fire = "ring", first = 1.1, reload = 9`)
+	tb.idle(longNotice - notice)
 	var warned, flashed bool
-	bursts := watch(tb, 200, InputFire, func(scene *Scene) {
+	bursts := watch(tb, 200, InputRapid, func(scene *Scene) {
 		warned = warned || slices.ContainsFunc(scene.Warnings, func(w Warning) bool { return w.Kind == KindOrb })
 		if len(spritesOf(scene, KindOrb)) > 0 {
 			t.Fatalf("a cancelled shot is drawn at %v", scene.Time)
@@ -169,7 +171,7 @@ func TestAKillIsShownOnceAndCancelsTheShotsNotYetFired(t *testing.T) {
 
 func TestWhatLeavesTheFieldDoesNotExplode(t *testing.T) {
 	tb := quiet(t, 1)
-	tb.send(order{kind: KindDrone, path: path{x: 650, y: 300, vx: -64}})
+	tb.put(t, `kind = "drone", y = 300, speed = 240`)
 	var frames int
 	if bursts := watch(tb, 300, 0, func(s *Scene) { frames += len(s.Sprites) }); len(bursts) != 0 || frames != 2*165 {
 		t.Errorf("bursts %v, and drawn in %d frames", bursts, frames)
@@ -179,36 +181,16 @@ func TestWhatLeavesTheFieldDoesNotExplode(t *testing.T) {
 func TestALostShipExplodesOnce(t *testing.T) {
 	tb := quiet(t, 1)
 	tb.lag = 12
-	tb.send(inLane(KindDrone, 120))
+	tb.put(t, `kind = "drone", from = "left", y = 72`)
 	var last Ship
-	bursts := watch(tb, 200, 0, func(s *Scene) { last = s.Ships[0] })
+	bursts := watch(tb, 230, 0, func(s *Scene) { last = s.Ships[0] })
 	if bursts[Burst{Kind: BurstExplosion, Of: KindShip}] != 1 || last.Lives != 2 || !last.OnField || last.Shield == 0 {
 		t.Errorf("bursts %v, ship %+v", bursts, last)
 	}
 }
 
-func TestTheHUDFollowsTheBossFight(t *testing.T) {
-	tb := newTable(t, 1, 2, "0")
-	tb.skipTo(6800)
-	var predictor Predictor
-	var scene *Scene
-	var phases []int
-	result := tb.finish(t, func() {
-		tb.playBots()
-		scene = predictor.Scene(tb.sight(0), 1)
-		if b := scene.Boss; b.Health > b.MaxHealth || b.Phase != 0 && b.MaxHealth != 1000 {
-			t.Fatalf("boss is %+v", b)
-		}
-		phases = slices.Compact(append(phases, scene.Boss.Phase))
-	})
-	if !slices.Equal(phases, []int{0, 1, 2, 3, 0}) || scene.Outcome != game.Won || scene.Stage.Progress != 1 ||
-		scene.Ships[1].Score != result.Seats[1].Score || scene.Ships[2] != (Ship{}) {
-		t.Errorf("phases %v, and at the end %+v", phases, scene)
-	}
-}
-
 func TestARewindOrALongGapExplodesNothing(t *testing.T) {
-	tb := newTable(t, 1, Seats, "100")
+	tb := newTable(t, 1, Seats, "swarm=100")
 	for range 400 {
 		tb.playBots()
 	}

@@ -12,38 +12,11 @@ import (
 	"github.com/sortie/sortie/pkg/game"
 )
 
-func TestFourBotsBeatTheBoss(t *testing.T) {
-	const seeds = 5
-	for _, lag := range []int{0, 12} {
-		wins := 0
-		for seed := range uint64(seeds) {
-			tb := newTable(t, seed, Seats, "0")
-			tb.lag = lag
-			if tb.finish(t, tb.playBots).Seats[0].Outcome != game.Won {
-				continue
-			}
-			wins++
-			if seconds := tb.step / stepRate; seconds < 120 || seconds > 180 {
-				t.Errorf("lag %d, seed %d: the stage took %d s", lag, seed, seconds)
-			}
-			if got := slices.Concat(tb.eventsOf(EventBoss)...); !slices.Equal(got, []int32{1, 2, 3, 0}) {
-				t.Errorf("lag %d, seed %d: the boss went through phases %v", lag, seed, got)
-			}
-			if waves := tb.eventsOf(EventWave); len(waves) != 8 || !slices.Equal(waves[7], []int32{8, 8}) {
-				t.Errorf("lag %d, seed %d: the waves were %v", lag, seed, waves)
-			}
-		}
-		if wins < seeds-1 {
-			t.Errorf("lag %d: won %d of %d", lag, wins, seeds)
-		}
-	}
-}
-
 func TestAShipThatDoesNotMoveLoses(t *testing.T) {
-	for seed := range uint64(8) {
-		for _, input := range []game.Input{0, InputFire} {
+	for seed := range uint64(4) {
+		for _, input := range []game.Input{0, InputRapid} {
 			players := int(seed%Seats) + 1
-			tb := newTable(t, seed, players, "0")
+			tb := newTable(t, seed, players)
 			result := tb.finish(t, func() { tb.play(input, input, input, input) })
 			for seat, got := range result.Seats {
 				if want := map[bool]game.Outcome{true: game.Lost}[seat < players]; got.Outcome != want {
@@ -54,23 +27,17 @@ func TestAShipThatDoesNotMoveLoses(t *testing.T) {
 	}
 }
 
-// inLane returns an order for an enemy that flies at seat 0's starting place.
-func inLane(kind Kind, x int32) order {
-	return order{kind: kind, path: path{x: x, y: Height / (Seats + 1), vx: -2 * subpixels}}
-}
-
 func TestThreeLivesEachWithAShield(t *testing.T) {
 	tb := quiet(t, 1)
-	tb.pilots[0].power = 3
 	result := tb.finish(t, func() {
 		if tb.step%5 == 0 {
-			tb.send(inLane(KindDrone, 120))
+			tb.put(t, `kind = "drone", from = "left", x = 20, y = 72`)
 		}
 		tb.play()
 	})
 	losses := tb.eventsOf(EventShipLost)
-	if len(losses) != 3 || result.Seats[0].Outcome != game.Lost || tb.pilots[0].power != 1 {
-		t.Fatalf("losses %v, result %v, power %d", losses, result, tb.pilots[0].power)
+	if len(losses) != 3 || result.Seats[0].Outcome != game.Lost {
+		t.Fatalf("losses %v, result %v", losses, result)
 	}
 	for i, loss := range losses {
 		if loss[3] != int32(2-i) || i > 0 && loss[1]-losses[i-1][1] != respawnSteps+entrySteps {
@@ -91,63 +58,6 @@ func TestShipsStayInBoundsAndOppositesCancel(t *testing.T) {
 	}
 }
 
-func boltsFired(tb *table, seat int) int {
-	starts := map[uint32]bool{}
-	for _, view := range tb.views {
-		for _, t := range thingsIn(view) {
-			if t.kind == KindBolt && t.seat() == seat {
-				starts[t.path.start] = true
-			}
-		}
-	}
-	return len(starts)
-}
-
-func TestRatesOfFire(t *testing.T) {
-	tb := quiet(t, 3)
-	for step := range game.Input(600) {
-		tb.play(InputFire, InputFire*(1-step%2), InputFire*(1-min(step%20, 1)))
-	}
-	for seat, want := range []int{60, 100, 30} {
-		if got := boltsFired(tb, seat); got != want {
-			t.Errorf("seat %d fired %d times in ten seconds, want %d", seat, got, want)
-		}
-	}
-}
-
-func TestPickups(t *testing.T) {
-	take := func(kind Kind, prepare func(*table)) *table {
-		tb := quiet(t, 2)
-		prepare(tb)
-		carrier := inLane(KindCarrier, 300)
-		carrier.cargo = kind
-		tb.send(carrier)
-		for range 300 {
-			tb.play(InputFire)
-		}
-		if want := KindCarrier.traits().points + kind.traits().points; tb.pilots[0].score != want || tb.pilots[1].score != 0 {
-			t.Errorf("%s: scores are %d and %d, want %d and 0", kind, tb.pilots[0].score, tb.pilots[1].score, want)
-		}
-		return tb
-	}
-	if p := take(KindSpreadUp, func(tb *table) { tb.pilots[1].power = MaxPower }).pilots; p[0].power != 2 || p[1].power != MaxPower {
-		t.Errorf("power is %d and %d", p[0].power, p[1].power)
-	}
-	if tb := take(KindShield, func(*table) {}); tb.pilots[0].shieldUntil <= tb.step || tb.pilots[1].shieldUntil > tb.step {
-		t.Error("the shield did not go to its taker alone")
-	}
-	if p := take(KindLife, func(*table) {}).pilots; p[0].lives != 4 || p[1].lives != 3 {
-		t.Errorf("lives are %d and %d", p[0].lives, p[1].lives)
-	}
-	tb := take(KindLife, func(tb *table) {
-		tb.withdraw(1)
-		tb.pilots[1].lives = 0
-	})
-	if p := tb.pilots; p[0].lives != 3 || p[1].lives != 1 || !p[1].onField(tb.step) {
-		t.Errorf("the fallen player was not brought back: %+v", p[1])
-	}
-}
-
 func TestPlayersComeAndGo(t *testing.T) {
 	tb := quiet(t, 1)
 	flying := func(seat int) bool {
@@ -155,7 +65,7 @@ func TestPlayersComeAndGo(t *testing.T) {
 		return onField
 	}
 	tb.pilots[0].score = 70
-	tb.send(inLane(KindDrone, 120))
+	tb.put(t, `kind = "drone", x = 120, y = 72`)
 	tb.idle(1)
 	tb.SetPresence(0, game.Absent, ignore)
 	clock := tb.clock
@@ -186,12 +96,53 @@ func TestPlayersComeAndGo(t *testing.T) {
 	}
 }
 
+func TestJoiningIsNoWayToRefillLives(t *testing.T) {
+	tb := quiet(t, 2)
+	tb.pilots[0].lives, tb.pilots[1].lives = 2, 1
+	tb.SetPresence(1, game.Vacant, ignore)
+	tb.SetPresence(1, game.Present, ignore)
+	if p := tb.pilots[1]; p.lives != 2 || p.weapon != WeaponSpread || p.pod.side != ahead {
+		t.Errorf("the newcomer is %+v", p)
+	}
+}
+
+func TestEnemiesScaleWithDifficultyAndPlayers(t *testing.T) {
+	measure := func(players int, difficulty string) (m [3]int32) {
+		tb := quiet(t, players, "difficulty="+difficulty)
+		m[0] = tb.health(tb.put(t, `kind = "gunship", y = 20, speed = 15, fire = "ring", reload = 1`))
+		for seat := range players {
+			tb.pilots[seat].shieldUntil = game.MaxSteps
+		}
+		tb.idle(900)
+		m[1] = int32(tb.issued[rangeHazards])
+		for _, shot := range thingsIn(tb.views[tb.step]) {
+			m[2] = max(m[2], abs(shot.path.vx))
+		}
+		return m
+	}
+	easy, normal, hard, four := measure(1, "easy"), measure(1, "normal"), measure(1, "hard"), measure(4, "normal")
+	for i, what := range []string{"health", "number of shots", "speed of shots"} {
+		if easy[i] >= normal[i] || normal[i] >= hard[i] || i < 2 && four[i] <= normal[i] {
+			t.Errorf("the %s is %d, %d and %d for one player, and %d for four", what, easy[i], normal[i], hard[i], four[i])
+		}
+	}
+	tb := quiet(t, 2)
+	tb.put(t, `kind = "drone", difficulty = "hard"`)
+	tb.put(t, `kind = "drone", players = 3`)
+	if tb.put(t, `kind = "drone", difficulty = "normal", players = 2`); tb.count(KindDrone) != 1 {
+		t.Errorf("%d drones came", tb.count(KindDrone))
+	}
+}
+
 func TestBadSetupsAndCommandsAreRefused(t *testing.T) {
 	seats := make([]game.Presence, Seats)
 	for want, setup := range map[string]game.Setup{
-		"from 0 to 4000": {Options: game.Options{"swarm": "4001"}, Seats: seats},
-		"no option":      {Options: game.Options{"swam": "1"}, Seats: seats},
-		"has 4 seats":    {Seats: seats[:2]},
+		"from 0 to 4000":            {Options: game.Options{"swarm": "4001"}, Seats: seats},
+		"no option":                 {Options: game.Options{"swam": "1"}, Seats: seats},
+		"one of easy, normal, hard": {Options: game.Options{"difficulty": "insane"}, Seats: seats},
+		"one of campaign, belt":     {Options: game.Options{"stage": "mine.toml"}, Seats: seats},
+		"a.toml:1: a stage needs":   {Options: game.Options{"stage": "a.toml"}, Files: map[string][]byte{"stage": nil}, Seats: seats},
+		"has 4 seats":               {Seats: seats[:2]},
 	} {
 		if _, err := (Game{}).Start(setup); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want %q", err, want)

@@ -14,7 +14,7 @@ import (
 
 const saveHeader = len(saveMagic) + 1
 
-// sealed completes a save from its sections.
+// sealed completes a save from its stages and sections.
 func sealed(sections []byte) []byte {
 	saved := append(append([]byte(saveMagic), saveVersion), sections...)
 	return binary.BigEndian.AppendUint32(saved, crc32.ChecksumIEEE(saved))
@@ -26,7 +26,11 @@ func sectionsOf(saved []byte) []byte { return saved[saveHeader : len(saved)-crc3
 // values, or nil to leave it out.
 func rewritten(t *testing.T, saved []byte, edit func(tag int64, values []int64) []int64) []byte {
 	t.Helper()
-	in, out := codec{data: sectionsOf(saved), reading: true}, codec{}
+	in := codec{data: sectionsOf(saved), reading: true}
+	if err := newMatch().loadStages(&in); err != nil {
+		t.Fatal(err)
+	}
+	out := codec{data: slices.Clone(sectionsOf(saved)[:len(sectionsOf(saved))-len(in.data)])}
 	for len(in.data) > 0 {
 		tag, err := in.nextSection()
 		if err != nil {
@@ -40,18 +44,28 @@ func rewritten(t *testing.T, saved []byte, edit func(tag int64, values []int64) 
 	return sealed(out.data)
 }
 
-// savedAt returns a save from some way into the stage.
-func savedAt(t fataler, clock uint32) []byte {
-	tb := newTable(t, 1, 2, "0")
-	tb.skipTo(clock)
-	for range 330 {
+// shortStage has a little of everything, and its boss comes at about step 600.
+const shortStage = `boss = "warden"
+boss_health = 20
+[[wave]]
+caption = "Hello"
+floor = """
+.V.E+P.T.
+#########"""
+squad = [{kind = "snake", length = 3, loop = 30}, {kind = "carrier"}, {kind = "dart"}, {kind = "sniper"}]`
+
+// savedAt returns a save from some way into the short stage.
+func savedAt(t fataler, step int) []byte {
+	tb := onStage(t, 2, shortStage)
+	tb.pilots[0].missiles = 1
+	for range step {
 		tb.playBots()
 	}
 	return tb.Save(nil)
 }
 
 func TestSaveAppends(t *testing.T) {
-	m := newTable(t, 1, 1, "0")
+	m := newTable(t, 1, 1)
 	if got := m.Save([]byte("before")); !bytes.Equal(got, append([]byte("before"), m.Save(nil)...)) {
 		t.Error("what was in the buffer changed the save")
 	}
@@ -66,11 +80,11 @@ func TestASaveOfVersionOnePlaysOn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tb := newTable(t, 1, 2, "0")
+	tb := newTable(t, 1, 2)
 	tb.idle(330)
 	tb.match = restored.(*match)
-	if tb.views[330] = viewOf(tb.match); tb.step != 330 || tb.wave != 8 {
-		t.Fatalf("restored to step %d of wave %d", tb.step, tb.wave)
+	if tb.views[330] = viewOf(tb.match); tb.step != 330 || tb.stages[0].title != "Test" || tb.count(KindSnakeBody) != 3 {
+		t.Fatalf("restored to step %d of %q", tb.step, tb.stages[0].title)
 	}
 	if result := tb.finish(t, tb.playBots); result.Seats[0].Outcome != game.Won {
 		t.Errorf("the match ended %+v", result)
@@ -78,7 +92,7 @@ func TestASaveOfVersionOnePlaysOn(t *testing.T) {
 }
 
 func TestSavesOfOtherReleasesAreRead(t *testing.T) {
-	saved := savedAt(t, 5700)
+	saved := savedAt(t, 330)
 	later := rewritten(t, saved, func(_ int64, values []int64) []int64 { return append(values, 7, -1<<40) })
 	unknown := codec{data: slices.Clone(sectionsOf(later)), count: 3}
 	unknown.endSection(999)
@@ -98,7 +112,7 @@ func TestSavesOfOtherReleasesAreRead(t *testing.T) {
 }
 
 func TestBadSavesAreRefused(t *testing.T) {
-	saved := savedAt(t, 6800)
+	saved := savedAt(t, 700)
 	without := func(unwanted int64) []byte {
 		return rewritten(t, saved, func(tag int64, values []int64) []int64 {
 			if tag == unwanted {
@@ -124,14 +138,18 @@ func TestBadSavesAreRefused(t *testing.T) {
 		{"not one of its saves", nil},
 		{"not one of its saves", []byte("a checkpoint of some other game")},
 		{"has version 2, and this release reads version 1", newer},
-		{"cut short", sealed([]byte{2, 8, 1})},
-		{"the limit is 64", sealed(binary.AppendVarint([]byte{2}, 1<<40))},
+		{"cut short", sealed([]byte{0, 2, 8, 1})},
+		{"the limit is 64", sealed(binary.AppendVarint([]byte{0, 2}, 1<<40))},
 		{"0 matches", without(tagMatch)},
+		{"a stage is cut short", sealed([]byte{2, 8, 1})},
+		{"its stage:1: a stage needs a title", sealed([]byte{2, 0})},
+		{"a swarm of 5, and 1 stages", with(tagMatch, 3, 5)},
+		{"0 campaigns", without(tagCampaign)},
 		{"0 seats", without(tagPilot)},
 		{"lacks a component", without(tagComponents + 1)},
-		{"wrong components for a dreadnought", without(tagComponents + 9)},
+		{"wrong components for a warden", without(tagComponents + 16)},
 		{"is 200, and must be from 0 to 46", with(tagComponents, 2, 200)},
-		{"not one for a", with(tagComponents, 1, idPickups)},
+		{"not one for a", with(tagComponents, 1, idPickups-1)},
 		{"seat 0 and its ship disagree", with(tagPilot, 0, int64(game.Absent))},
 	} {
 		if _, err := (Game{}).Restore(c.saved); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -152,10 +170,10 @@ func TestBadSavesAreRefused(t *testing.T) {
 // FuzzRestore gives each input a good checksum, so that it reaches the parser.
 // Whatever is accepted must play on without a panic.
 func FuzzRestore(f *testing.F) {
-	for _, clock := range []uint32{6100, 6800} {
-		f.Add(sectionsOf(savedAt(f, clock)))
+	for _, step := range []int{330, 700} {
+		f.Add(sectionsOf(savedAt(f, step)))
 	}
-	swarm := newTable(f, 1, Seats, "5")
+	swarm := newTable(f, 1, Seats, "swarm=5")
 	swarm.idle(40)
 	f.Add(sectionsOf(swarm.Save(nil)))
 	f.Fuzz(func(t *testing.T, sections []byte) {
@@ -173,7 +191,7 @@ func FuzzRestore(f *testing.F) {
 				restored.SetPresence(0, game.Absent, ignore)
 				restored.SetPresence(3, game.Present, ignore)
 			}
-			restored.Step([]game.Input{InputFire, InputRight, InputFire | InputUp, 0}, ignore)
+			restored.Step([]game.Input{InputRapid, InputRight | InputPod, InputFire | InputUp, 0}, ignore)
 			if step%8 == 0 {
 				predictor.Scene(game.Sight{View: viewOf(restored.(*match))}, 1)
 			}

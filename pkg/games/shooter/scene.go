@@ -43,7 +43,8 @@ type Stage struct {
 	// Caption is a line for the players, such as a hint, or "". It stands for
 	// some seconds.
 	Caption string
-	// Bonus is what each player earned by clearing the stage, during ActClear.
+	// Bonus is what each player earned by clearing the stage, during ActClear,
+	// beside what their own lives were worth.
 	Bonus int
 	// Difficulty is "easy", "normal" or "hard".
 	Difficulty string
@@ -60,6 +61,8 @@ const (
 	ThemeHollow
 	// ThemeFoundry is the inside of a war machine.
 	ThemeFoundry
+
+	themeCount
 )
 
 // Act is a part of a stage.

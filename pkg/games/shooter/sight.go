@@ -13,8 +13,9 @@ func ShipAt(sight game.Sight, seat int) (x, y int, onField bool) {
 	return int(at.X.Floor()), int(at.Y.Floor()), onField
 }
 
-// ThingAt returns where a view puts an enemy, a shot or a pick-up at any step.
-// onField is false if the view has no such record, or not for that step.
+// ThingAt returns where a view puts an enemy, a shot, a pick-up or a column of
+// terrain at any step. onField is false if the view has no such record, or not
+// for that step.
 func ThingAt(view *game.View, id, step uint32) (kind Kind, x, y float64, onField bool) {
 	t, onField := findThing(view, id, step)
 	at := t.leg(step).at(step)
@@ -27,7 +28,7 @@ func Touches(sight game.Sight, id uint32) bool {
 	step := sight.Step()
 	ship, flying := shipAt(sight, sight.Seat)
 	t, there := findThing(sight.View, id, step)
-	return flying && there && hitboxAt(KindShip, ship).overlaps(hitboxAt(t.kind, t.leg(step).at(step)))
+	return flying && there && t.touches(step, hitboxAt(KindShip, ship))
 }
 
 func findThing(view *game.View, id, step uint32) (t thing, onField bool) {
@@ -60,9 +61,4 @@ func predictPilot(sight game.Sight, r *rules, seat int, until uint32) pilot {
 		}
 	}
 	return p
-}
-
-// TallyOf returns a seat's figures so far.
-func TallyOf(view *game.View, seat int) Tally {
-	return Tally{Losses: int(readPilot(view, seat).losses)}
 }

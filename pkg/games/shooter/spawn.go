@@ -1,75 +1,122 @@
 package shooter
 
 import (
+	"github.com/sortie/sortie/pkg/ecs"
 	"github.com/sortie/sortie/pkg/fixed"
-	"github.com/sortie/sortie/pkg/game"
 )
 
-// order brings one enemy into a stage. A match saves the orders that it has
-// left, so it does not depend on how this release lays a stage out.
-type order struct {
-	// at is the time on the stage's clock at which the enemy is announced.
-	at   uint32
-	wave int32
-	kind Kind
-	path path
-	// The steps in gun and dive count from the enemy's appearance.
-	gun  shooter
-	dive diver
-	// cargo is a kind of pick-up, or 0.
-	cargo Kind
-}
+const (
+	// maxStageThings is the number of things in play beyond which a stage's enemies
+	// and their shots are left out. The built-in stages stay under a fifth of it.
+	maxStageThings = 2000
+	// segmentGap is the pixels between a snake's segments.
+	segmentGap = 17
+)
 
-// spawn is the fifth system. It announces the enemies that are due.
+// spawn is the fifth system. It announces the enemies and terrain that are due.
 func (m *match) spawn() {
-	if m.outcome != 0 {
-		return
-	}
-	if m.swarm > 0 {
+	switch {
+	case m.outcome != 0:
+	case m.swarm > 0:
 		m.refillSwarm()
-		return
-	}
-	if m.countPilots(func(p *pilot) bool { return p.presence == game.Present && p.lives > 0 }) == 0 {
-		return // The stage waits for a player to come back.
-	}
-	for m.clock++; len(m.orders) > 0 && m.orders[0].at <= m.clock; m.orders = m.orders[1:] {
-		m.carryOut(m.orders[0])
+	default:
+		m.direct()
 	}
 }
 
-func (m *match) carryOut(o order) {
-	if o.wave > m.wave {
-		m.wave = o.wave
-		m.announce(EventWave, m.wave, m.waves)
+func (m *match) carryOut(o *order) {
+	w, start := &m.stages[0].waves[o.wave], m.step+longNotice
+	switch {
+	case o.squad != nil:
+		s := *o.squad
+		if w.mirror && m.mirrors>>(o.wave%30)&1 != 0 {
+			s.mirror()
+		}
+		m.send(&s, o.n)
+	case o.column != tiles{}:
+		if e, ok := m.launch(KindTerrain, 0, path{start: start, x: terrainX, y: Height / 2, vx: -w.scroll}); ok {
+			m.terrain.Set(e, o.column)
+		}
+	default:
+		m.scroll.change(start, w.scroll)
+		if w.caption != "" {
+			m.wave, m.captionUntil = o.wave, m.step+captionSteps
+		}
 	}
-	start := m.step + notice
-	o.path.start = start
-	e, ok := m.launch(o.kind, 0, o.path)
+}
+
+// mirror turns a squad upside down, unless it has to do with gravity.
+func (s *squad) mirror() {
+	p := &s.path
+	if p.curve == ballistic || s.gun.pattern == lob {
+		return
+	}
+	p.y, p.vy, s.dy = Height-p.y, -p.vy, -s.dy
+	if p.curve != straight {
+		p.period = -p.period
+	}
+}
+
+// send announces the n-th enemy of a squad.
+func (m *match) send(s *squad, n int32) {
+	if m.difficulty < s.difficulty || m.crew() < s.players {
+		return
+	}
+	p := s.path
+	p.start = m.step + longNotice
+	p.x += n*s.dx + m.dice.between(-s.scatterX, s.scatterX)
+	p.y += n*s.dy + m.dice.between(-s.scatterY, s.scatterY)
+	e, ok := m.launchHazard(s.kind, p)
 	if !ok {
 		return
 	}
-	if o.gun.pattern != unarmed {
-		o.gun.nextAt += start
-		m.shooters.Set(e, o.gun)
+	m.toughen(e)
+	gun := s.gun
+	if gun.pattern == unarmed && (s.kind == KindDrone || s.kind == KindWeaver) && m.dice.percent(m.scale().snipers) {
+		gun = shooter{pattern: aimed, nextAt: uint32(m.dice.between(20, 100)), every: 300}
 	}
-	if o.dive.speed != 0 {
-		o.dive.at += start
-		m.divers.Set(e, o.dive)
+	if gun.nextAt += p.start; gun.pattern != unarmed {
+		m.shooters.Set(e, gun)
 	}
-	if o.cargo != 0 {
-		m.cargoes.Set(e, cargo{o.cargo})
+	if edge := m.boundaries.Get(e); s.kind == KindSpore && gun.pattern != unarmed {
+		edge.leavesAt = min(edge.leavesAt, gun.nextAt+1)
 	}
-	if o.kind == KindDreadnought {
-		m.awaken(e)
-	} else if h := m.healths.Get(e); h != nil && h.points > 3 {
-		// Armour grows by half with each ship beyond the first.
-		h.points += h.points * max(m.countPilots(func(p *pilot) bool { return p.enterAt != 0 })-1, 0) / 2
+	if s.dives {
+		m.divers.Set(e, diver{p.start + s.dive.at, s.dive.speed})
+	}
+	if s.marks != 0 {
+		m.marks.Set(e, marks{s.marks})
+	}
+	if s.cargo == anyWeapon {
+		m.cargoes.Set(e, cargo{m.anyWeapon()})
+	} else if s.cargo != 0 {
+		m.cargoes.Set(e, cargo{s.cargo})
+	}
+	m.trail(e, p, s.length)
+}
+
+// trail sends a snake's segments along its head's path, each a little later.
+func (m *match) trail(head ecs.Entity, p path, segments int32) {
+	if segments == 0 {
+		return
+	}
+	var flown fixed.Num
+	for t := range uint32(stepRate) {
+		flown += p.at(p.start + 2*t + 2).Sub(p.at(p.start + 2*t)).Len()
+	}
+	gap := uint32(clamp(segmentGap*2*stepRate/max(flown.Round(), 1), 2, 30))
+	for range segments {
+		p.start += gap
+		if e, ok := m.launchHazard(KindSnakeBody, p); ok {
+			m.toughen(e)
+			m.parts.Set(e, part{of: m.sprites.Get(head).id})
+		}
 	}
 }
 
-// drop sets a pick-up adrift, where a ship can reach it.
-func (m *match) drop(kind Kind, at fixed.Vec) {
-	p := setOut(m.step, m.rules.confine(at), fixed.Vec{X: -fixed.One})
-	p.curve, p.bend = sine, 12
-	m.launch(kind, 0, p)
+// toughen scales a new enemy's health to the difficulty and the players.
+func (m *match) toughen(e ecs.Entity) {
+	if h := m.healths.Get(e); h != nil && h.points >= toughHealth {
+		h.points = h.points * m.scale().armour / 100
+	}
 }

@@ -11,7 +11,7 @@ const (
 // number to be on the field when they appear.
 func (m *match) refillSwarm() {
 	if m.step%stepRate == 0 {
-		m.announce(EventSwarm, int32(m.step/stepRate))
+		m.announce(EventSwarm, "", int32(m.step/stepRate))
 	}
 	// Some of those counted will be destroyed before then.
 	start, missing := m.step+notice, m.swarm+m.attrition.Round()

@@ -10,7 +10,7 @@ import (
 
 func TestSwarmIsAsDocumented(t *testing.T) {
 	for _, c := range []struct{ n, seconds int }{{100, 60}, {2000, 10}} {
-		tb := newTable(t, 1, Seats, strconv.Itoa(c.n))
+		tb := newTable(t, 1, Seats, "swarm="+strconv.Itoa(c.n))
 		for range c.seconds * stepRate {
 			tb.playBots()
 		}
@@ -56,7 +56,7 @@ func TestSwarmIsAsDocumented(t *testing.T) {
 			near("turns a second", turns/float64(c.seconds), 4, 0.4)
 			near("shots a second", float64(boltsFired(tb, seat))/float64(c.seconds), 6, 0.2)
 		}
-		if losses := len(tb.eventsOf(EventShipLost)); tb.outcome != 0 || losses < Seats*startingLives {
+		if losses := len(tb.eventsOf(EventShipLost)); tb.outcome != 0 || losses < Seats*3 {
 			t.Errorf("swarm=%d: outcome %v after %d losses", c.n, tb.outcome, losses)
 		}
 	}
@@ -65,11 +65,11 @@ func TestSwarmIsAsDocumented(t *testing.T) {
 // steadySwarm returns a swarm that has stopped growing, and a function that
 // steps it with four ships firing and turning as bots do.
 func steadySwarm(t fataler, n int) (*match, func()) {
-	m := newTable(t, 1, Seats, strconv.Itoa(n)).match
+	m := newTable(t, 1, Seats, "swarm="+strconv.Itoa(n)).match
 	d, inputs := dice(1), make([]game.Input, Seats)
 	step := func() {
 		if m.step%4 == 0 {
-			inputs[m.step/4%Seats] = headings[d.between(1, 8)] | InputFire
+			inputs[m.step/4%Seats] = headings[d.between(1, 8)] | InputRapid
 		}
 		m.Step(inputs, ignore)
 	}
@@ -106,6 +106,41 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 		if allocs != 0 || frames != 0 {
 			t.Errorf("swarm=%d: %v allocations in 200 ticks, and %v in 10 frames", n, allocs, frames)
 		}
+	}
+}
+
+// AllocsPerRun plays the campaign twice, so the second time every array has its size.
+func TestTheCampaignDoesNotAllocate(t *testing.T) {
+	m, view, inputs := newTable(t, 1, Seats, "difficulty=easy").match, new(game.View), make([]game.Input, Seats)
+	first := m.campaign
+	var predictor Predictor
+	allocs := testing.AllocsPerRun(1, func() {
+		m.campaign, m.outcome, m.dice = first, 0, 1
+		m.begin(ActIntro)
+		for d := dice(1); m.outcome == 0; {
+			seat := m.step % Seats
+			if p := &m.pilots[seat]; d.percent(20) {
+				inputs[seat] = headings[d.between(0, 8)] | game.Input(d.between(0, 7))*InputFire
+				p.lives, p.missiles = 3, MaxMissiles
+			}
+			for _, b := range m.bosses.All() {
+				if b.health = max(b.health-bossHealth/1500, 1); b.health == 1 {
+					m.emit = ignore
+					m.hurtBoss(0, 1)
+				}
+			}
+			if m.Step(inputs, ignore); m.step%stepsPerView == 0 {
+				view.Reset(m.step)
+				m.View(0, view)
+			}
+			if m.step%(10*stepsPerView) == 0 {
+				predictor.Scene(game.Sight{View: view, Pending: inputs}, 0.5)
+			}
+		}
+	})
+	// The scene makes a string of each new title and caption, and an array may yet grow.
+	if allocs > 50 || m.outcome != game.Won {
+		t.Errorf("%v allocations in a campaign that was %v", allocs, m.outcome)
 	}
 }
 

@@ -17,6 +17,7 @@ const maxThings = game.MaxRecords - idPickups
 const (
 	rangePickups = Seats + iota
 	rangeHazards
+	rangeTerrain
 	rangeCount
 )
 
@@ -40,6 +41,10 @@ type world struct {
 	divers     *ecs.Store[diver]
 	cargoes    *ecs.Store[cargo]
 	bosses     *ecs.Store[boss]
+	parts      *ecs.Store[part]
+	marks      *ecs.Store[marks]
+	homings    *ecs.Store[homing]
+	terrain    *ecs.Store[tiles]
 	// components lists the stores above, for saving and restoring.
 	components []savedStore
 
@@ -74,6 +79,10 @@ func (w *world) init() {
 	w.divers = addStore[diver](w)
 	w.cargoes = addStore[cargo](w)
 	w.bosses = addStore[boss](w)
+	w.parts = addStore[part](w)
+	w.marks = addStore[marks](w)
+	w.homings = addStore[homing](w)
+	w.terrain = addStore[tiles](w)
 }
 
 // find returns the place in the roster that an id has, or would have.
@@ -90,10 +99,20 @@ func (w *world) entity(id uint32) (ecs.Entity, bool) {
 	return w.roster[place].entity, true
 }
 
-// hazards returns the part of the roster that can hurt a ship.
+// hazards returns the part of the roster that holds enemies and their shots.
 func (w *world) hazards() []listing {
 	first, _ := w.find(idHazards)
-	return w.roster[first:]
+	return w.roster[first : len(w.roster)-w.terrain.Len()]
+}
+
+func (w *world) kindOf(e ecs.Entity) Kind { return w.sprites.Get(e).kind }
+
+// marked returns an entity's marks, which are 0 if it has none.
+func (w *world) marked(e ecs.Entity) int32 {
+	if m := w.marks.Get(e); m != nil {
+		return m.bits
+	}
+	return 0
 }
 
 // idRange returns the range for a kind of thing: its number, first id and size.
@@ -103,12 +122,14 @@ func idRange(kind Kind, seat int32) (number int32, first, size uint32) {
 		return seat, idBolts + uint32(seat)*boltIDs, boltIDs
 	case ClassPickup:
 		return rangePickups, idPickups, idBolts - idPickups
+	case ClassTerrain:
+		return rangeTerrain, idTerrain, idEnd - idTerrain
 	default:
-		return rangeHazards, idHazards, idEnd - idHazards
+		return rangeHazards, idHazards, idTerrain - idHazards
 	}
 }
 
-// launch puts a new thing on a path. seat matters only for a bolt. It reports
+// launch puts a new thing on a path. seat matters only for a player's shot. It reports
 // false if there is no room for another.
 func (w *world) launch(kind Kind, seat int32, p path) (ecs.Entity, bool) {
 	if len(w.roster) >= maxThings {
@@ -133,15 +154,18 @@ func (w *world) create(id uint32, kind Kind, p path) ecs.Entity {
 	place, _ := w.find(id)
 	w.roster = slices.Insert(w.roster, place, listing{id, e})
 	w.sprites.Set(e, sprite{id, kind})
-	w.positions.Set(e, position{p.at(p.start)})
+	w.positions.Set(e, position{Vec: p.at(p.start)})
 	w.hitboxes.Set(e, hitbox{halfOf(kind.Hitbox())})
 	w.boundaries.Set(e, boundary{})
 	w.setPath(e, p)
 	if points := kind.traits().health; points > 0 {
 		w.healths.Set(e, health{points})
 	}
+	if kind == KindTerrain {
+		w.terrain.Set(e, tiles{})
+	}
 	if kind.Class() != ClassPickup {
-		w.damages.Set(e, damage{1})
+		w.damages.Set(e, damage{touchDamage})
 	}
 	return e
 }
@@ -162,8 +186,8 @@ func (w *world) setPath(e ecs.Entity, p path) {
 	case p.curve == ballistic:
 		body.motion = dynamic
 		w.gravities.Set(e, gravity{p.bend})
-	case p.curve == sine:
-		w.sways.Set(e, sway{p.bend, p.period})
+	case p.curve != straight:
+		w.sways.Set(e, sway{p.curve, p.bend, p.period, p.phase})
 	case p.vx == 0 && p.vy == 0:
 		body.motion = static
 	}
@@ -185,29 +209,35 @@ func (w *world) readPath(e ecs.Entity, p *path) {
 		}
 	case kinematic:
 		if s := w.sways.Get(e); s != nil {
-			p.curve, p.bend, p.period = sine, s.amplitude, s.period
+			p.curve, p.bend, p.period, p.phase = s.curve, s.amplitude, s.period, s.phase
 		}
 	case static:
 	}
 }
 
-// foresee returns where an entity will be at a step, and whether that is inside
-// the field.
-func (w *world) foresee(e ecs.Entity, step uint32) (fixed.Vec, bool) {
-	var p path
-	w.readPath(e, &p)
+// leg returns the path that an entity will be on at a step.
+func (w *world) leg(e ecs.Entity, step uint32) (p path) {
 	if turn := w.turns.Get(e); turn != nil && step >= turn.start {
-		p = *turn
+		return *turn
 	}
+	w.readPath(e, &p)
+	return p
+}
+
+// foresee returns where an entity will be at a step, and whether it will be in
+// the field then.
+func (w *world) foresee(e ecs.Entity, step uint32) (fixed.Vec, bool) {
+	p, leavesAt := w.leg(e, step), w.boundaries.Get(e).leavesAt
 	at := p.at(step)
-	return at, at.X > 0 && at.X < fixed.Int(Width) && at.Y > 0 && at.Y < fixed.Int(Height)
+	return at, inField(at) && step >= p.start && (leavesAt == 0 || step <= leavesAt)
 }
 
 // describe fills in a thing's record.
 func (w *world) describe(l listing, t *thing) {
 	e := l.entity
-	t.id, t.until, t.kind, t.detail, t.turn = l.id, w.boundaries.Get(e).leavesAt, w.sprites.Get(e).kind, 0, path{}
+	t.id, t.until, t.kind, t.detail, t.marks = l.id, w.boundaries.Get(e).leavesAt, w.kindOf(e), 0, w.marked(e)
 	w.readPath(e, &t.path)
+	t.turn.start = 0
 	if turn := w.turns.Get(e); turn != nil {
 		t.turn = *turn
 	}
@@ -215,5 +245,7 @@ func (w *world) describe(l listing, t *thing) {
 		t.detail = h.points - t.kind.traits().health
 	} else if o := w.owners.Get(e); o != nil {
 		t.detail = o.barrel
+	} else if column := w.terrain.Get(e); column != nil {
+		t.detail, t.marks = int32(column.breakable), int32(column.solid)
 	}
 }
