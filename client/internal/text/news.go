@@ -80,6 +80,9 @@ func (c *client) reportRoom() {
 	for _, notice := range notices[:start] {
 		c.reportNotice(notice)
 	}
+	if s.playing() && s.state.Match != before.Match { // one match may have ended unseen before this one began
+		c.reportResult()
+	}
 	c.reportRoster(before)
 	for _, notice := range notices[start:] {
 		c.reportNotice(notice)

@@ -27,7 +27,7 @@ func (b *Board) objection(move Move, colour Colour) error {
 	piece, target := b[from], b[to]
 	switch {
 	case piece == Empty:
-		return fmt.Errorf("%v is empty", from)
+		return fmt.Errorf("there is no piece on %v", from)
 	case move.IsFlip():
 		return fmt.Errorf("the %v on %v is already face up", piece, from)
 	case piece == FaceDown:
@@ -35,7 +35,7 @@ func (b *Board) objection(move Move, colour Colour) error {
 	case piece.Colour() != colour:
 		return fmt.Errorf("the %v on %v is not yours: you play %v", piece, from, colour)
 	case from.File() != to.File() && from.Rank() != to.Rank():
-		return fmt.Errorf("%v and %v are not in line: pieces move along a rank or a file", from, to)
+		return fmt.Errorf("pieces move along a rank or a file, and %v and %v are not in line", from, to)
 	case target == FaceDown:
 		return fmt.Errorf("the piece on %v is face down, and cannot be captured", to)
 	case target.Colour() == colour:

@@ -40,6 +40,10 @@ func (Game) Describe(at narration.Moment) (lines []narration.Line) {
 	add := func(topic, format string, args ...any) {
 		lines = append(lines, narration.Line{Topic: topic, Text: fmt.Sprintf(format, args...)})
 	}
+	if s.Turns == 0 && s.Ending == 0 {
+		add("KEY", "g7 general, a6 advisor, e5 elephant, r4 chariot, h3 horse, c2 cannon, s1 soldier")
+		add("KEY", "RG7 is red, bg7 is black, ### is face down. Begin with FLIP and a square.")
+	}
 	for rank := Ranks - 1; rank >= 0; rank-- {
 		var row []string
 		for file := range Files {

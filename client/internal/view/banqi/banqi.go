@@ -26,7 +26,7 @@ func Game() view.Game {
 		},
 		// A seat has no colour until the first flip, so neither is red or black.
 		Emblem: func(seat int) (*canvas.Sprite, canvas.Color) {
-			return pieceSprite(rules.FaceDown, 0), []canvas.Color{gold, jadeLight}[seat%rules.Seats]
+			return seatEmblem, []canvas.Color{gold, jadeLight}[seat%rules.Seats]
 		},
 		Sprites: allSprites(),
 		Bots:    1,
@@ -128,6 +128,7 @@ func (t *table) react(before *rules.State) {
 		t.endAt = t.now
 		t.host.Play(endingSound(s.Winner, t.seat))
 	case s.Offer != rules.Nobody && s.Offer != before.Offer:
+		t.notice = ""
 		t.host.Play(offerSound)
 	case s.Ending == 0 && s.Offer == rules.Nobody && before.Offer != rules.Nobody:
 		t.tell(t.names[1-before.Offer] + " declines the draw")
@@ -162,5 +163,5 @@ func (t *table) Report() view.Report {
 		columns[1].Seats[seat] = strconv.Itoa(s.Captures(seat))
 		columns[2].Seats[seat] = rules.ClockText(s.Clock(seat, t.step))
 	}
-	return view.Report{Summary: s.Ending.Sentence(s.Winner, t.names[:]) + ".", Columns: columns, NoScore: true}
+	return view.Report{Summary: s.Ending.Sentence(s.Winner, t.names[:]), Columns: columns, NoScore: true}
 }

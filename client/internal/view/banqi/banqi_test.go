@@ -164,7 +164,7 @@ func TestResigningAsksFirst(t *testing.T) {
 	p.sent("RESIGN")
 	p.pass(1)
 	p.shoot("resigned")
-	if report := p.Report(); report.Summary != "Player 2 wins: Player 1 resigned." || report.Columns[2].Seats[0] != "10:00" {
+	if report := p.Report(); report.Summary != "Player 2 wins: Player 1 resigned" || report.Columns[2].Seats[0] != "10:00" {
 		t.Errorf("the report is %+v", report)
 	}
 }

@@ -43,9 +43,9 @@ func (t *table) drawPlayers(c *canvas.Canvas, frame *view.Frame) {
 		case who.Away:
 			detail, detailStyle = "Reconnecting…", small.In(ui.Warn)
 		case s.Offer == seat:
-			detail, detailStyle = detail+", offers a draw", small.In(gold)
+			detail, detailStyle = "Offers a draw", small.In(gold)
 		case seat == t.seat:
-			detail += ", you"
+			detail = "You · " + detail
 		}
 		c.Draw(smallSprite(token), r.X+32, r.MidY())
 		c.Text(c.Fit(t.names[seat], 190, strong), r.X+60, r.Y+19, strong)

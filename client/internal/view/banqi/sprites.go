@@ -31,6 +31,11 @@ var pieceSprites = func() (sprites [rules.FaceDown + 1][tilts + 1]*canvas.Sprite
 	return sprites
 }()
 
+// seatEmblem stands for a player outside the match.
+var seatEmblem = canvas.NewSprite(104, 104, func(p *canvas.Pen) {
+	p.Zoomed(0.88, func(p *canvas.Pen) { paintPiece(p, rules.FaceDown, 1, false) })
+})
+
 func pieceSprite(piece rules.Piece, tilt int) *canvas.Sprite { return pieceSprites[piece][tilt] }
 func smallSprite(piece rules.Piece) *canvas.Sprite           { return pieceSprites[piece][tilts] }
 

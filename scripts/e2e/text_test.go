@@ -1,0 +1,197 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/sortie/sortie/pkg/replay"
+	"github.com/sortie/sortie/scripts/internal/rig"
+)
+
+func TestTextSignUpOutlastsAKilledHub(t *testing.T) {
+	t.Parallel()
+	hub := rig.StartHub(t, rig.HubOptions{})
+	first := hub.Text("")
+	first.Do(`SIGNUP "Ann Lee" "open sesame"`)
+	hub.Kill()
+	first.Expect("LINK hub down")
+	hub.Start()
+	first.Expect("LINK hub up")
+
+	second := hub.Text("")
+	second.Refused(`LOGIN "Ann Lee" wrong-one`, "bad_login")
+	second.Refused(`SIGNUP "ann lee" whatever`, "name_taken")
+	second.Do(`login "ann lee" "open sesame"`)
+	second.Expect(`OK "Ann Lee"`)
+	first.Expect("CLOSED hub replaced")
+	first.Refused("LIST", "wrong_state")
+
+	second.Do(`PASSWORD "open sesame" shut-sesame`)
+	second.Do("LOGOUT")
+	second.Do(`LOGIN "Ann Lee" shut-sesame`)
+}
+
+func TestTextRoomsAndChat(t *testing.T) {
+	t.Parallel()
+	hub := rig.StartHub(t, rig.HubOptions{})
+	ann, bob := hub.Text("", "--name", "ann"), hub.Text("", "--name", "bob")
+	ann.Do("GAMES banqi")
+	ann.Expect("GAME banqi 2-2 turn-based", "OPTION clock=600 1-10800")
+	bob.Do("SAY /not a command 한글")
+	ann.Expect("CHAT lobby bob /not a command 한글")
+	bob.Refused("SAY \x1b[2J", "invalid")
+	ann.Do("WHISPER bob psst")
+	bob.Expect("WHISPER ann bob psst")
+	bob.Do("/r what")
+	ann.Expect("WHISPER bob ann what")
+
+	ann.Refused("CREATE chess Mine", "no_such_game")
+	ann.Refused("CREATE banqi Mine clock=0", "bad_option")
+	room := ann.Do(`CREATE banqi "Tea = time" clock=90 password="let me in"`)[0]
+	bob.Do("LIST banqi tea")
+	bob.Expect("ROOM "+room+` banqi waiting 1/2 "Tea = time" open locked clock=90`, "OK 1")
+	if count := bob.Do("LIST shooter"); count[0] != "0" {
+		t.Errorf("%s shooter rooms are listed", count)
+	}
+	bob.Refused("JOIN "+room, "bad_password")
+	ann.Refused("WAIT FULL 0.05", "timeout")
+	bob.Do(`JOIN %s "let me in"`, room)
+	bob.Expect("SEAT 1 ann unready owner", "SEAT 2 bob unready you", "OK "+room+" banqi seat 2")
+	ann.Do("WAIT FULL")
+	ann.Refused("START", "not_ready")
+	bob.Do("READY")
+	ann.Do("WAIT READY")
+	bob.Do("UNREADY")
+	ann.Expect("JOINED bob", "READY bob", "UNREADY bob")
+	ann.Do("MUTE bob")
+	bob.Do("SAY unheard")
+	ann.Do("SAY heard")
+	ann.Expect("CHAT room ann heard")
+	if strings.Contains(ann.Stdout(), "unheard") {
+		t.Error("a muted player was heard")
+	}
+	ann.Do("KICK bob")
+	bob.Expect("CLOSED room seat_ended")
+	bob.Refused("READY", "wrong_state")
+
+	made := ann.Do("CREATE shooter Secret private=yes")
+	bob.Do("JOIN %s", made[len(made)-1])
+	bob.Do("READY")
+	ann.Do("START")
+	bob.Do("WAIT START")
+	bob.Refused("BOARD", "wrong_state")
+	bob.Refused("STOP", "not_owner")
+	ann.Do("STOP")
+	bob.Expect("ENDED 1 stopped")
+	ann.Do("LEAVE")
+	bob.Expect("OWNER bob")
+	if here, there := ann.Do("QUICK banqi"), bob.Do("QUICK banqi"); here[0] != there[0] {
+		t.Errorf("quick play gave rooms %s and %s", here, there)
+	}
+	ann.Do("WHO")
+	ann.Expect("PLAYER ann", "PLAYER bob", "OK 2")
+}
+
+func TestTextResultsAndAdministration(t *testing.T) {
+	t.Parallel()
+	hub := rig.StartHub(t, rig.HubOptions{})
+	ann, bob := hub.Text(""), hub.Text("")
+	ann.Do("SIGNUP ann open-sesame")
+	bob.Do("SIGNUP bob open-sesame")
+	bob.Do("JOIN %s", ann.Do("CREATE banqi Rated")[0])
+	bob.Do("READY")
+	ann.Do("START")
+	ann.Do("FLIP a1")
+	bob.Do("RESIGN")
+	rig.Eventually(t, "the result and its replay", func() bool { return ann.Do("TOP banqi")[0] == "2" && ann.Do("REPLAYS")[0] == "1" })
+	ann.Expect("RANK 1 ann", "RANK 2 bob", "OK 2 by rating")
+	bob.Do("HISTORY player=ann game=banqi limit=5")
+	match := strings.Fields(bob.Expect("MATCH"))[1]
+	bob.Expect("SCORE ann won 0 rating=", "SCORE bob lost 0 rating=")
+
+	file := filepath.Join(rig.TempDir(t), "game.replay")
+	bob.Refused("DOWNLOAD 0123 "+strconv.Quote(file), "no_such_replay")
+	bob.Do("DOWNLOAD %s %q", match, file)
+	bob.Refused("DOWNLOAD "+match+" "+strconv.Quote(file), "file")
+	data, err := os.ReadFile(file)
+	rig.Check(t, err)
+	if _, err := replay.Open(data); err != nil {
+		t.Error(err)
+	}
+
+	ann.Refused("BAN bob", "forbidden")
+	hub.Ctl("account", "admin", "ann")
+	rig.Eventually(t, "ann to be an administrator", func() bool { final, _ := ann.Ask("BANS"); return final == "OK 0" })
+	ann.Do("ANNOUNCE closing soon")
+	bob.Expect("NEWS operator Announcement from ann: closing soon")
+	ann.Do("BAN bob 1h sore loser")
+	bob.Expect("CLOSED hub banned")
+	bob.Refused("LOGIN bob open-sesame", "banned")
+	ann.Do("BANS")
+	ann.Expect("BAN bob 2")
+	ann.Do("UNBAN bob")
+	bob.Do("LOGIN bob open-sesame")
+}
+
+// screen collects what a program writes to a terminal.
+type screen struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (s *screen) Write(data []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.text.Write(data)
+}
+
+func (s *screen) shows(text string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return strings.Contains(s.text.String(), text)
+}
+
+func TestTextAtATerminal(t *testing.T) {
+	t.Parallel()
+	hub := rig.StartHub(t, rig.HubOptions{})
+	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
+	rig.Check(t, err)
+	defer keyboard.Close()
+	rig.Check(t, unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
+	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
+	rig.Check(t, err)
+	tty, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
+	rig.Check(t, err)
+	defer tty.Close()
+
+	cmd := rig.Command(t, "sortie", "text", "--hub", hub.Addr)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = tty, tty, tty, append(cmd.Env, "TERM=xterm")
+	rig.Check(t, cmd.Start())
+	defer cmd.Process.Kill() //nolint:errcheck // it has normally exited
+	var seen screen
+	go io.Copy(&seen, keyboard) //nolint:errcheck // it ends with the terminal
+	for _, step := range [][2]string{
+		{"", "HELP lists"}, {"sig\tann\r", "Password: "}, {"open sesame\r", "OK ann"},
+		{"who\r", "OK 1"}, {"\x1b[A nobody\r", "OK 0"}, {"wait 600\r", "wait 600"}, {"\x03", ""},
+	} {
+		_, err := keyboard.WriteString(step[0])
+		rig.Check(t, err)
+		rig.Eventually(t, step[1], func() bool { return seen.shows(step[1]) })
+	}
+	rig.Eventually(t, "Ctrl-C to end it", func() bool { return !rig.Alive(cmd.Process.Pid) })
+	rig.Check(t, cmd.Wait())
+	modes, err := unix.IoctlGetTermios(int(tty.Fd()), unix.TCGETS)
+	if rig.Check(t, err); modes.Lflag&unix.ECHO == 0 || seen.shows("sesame") {
+		t.Error("the terminal was left raw, or the password was shown")
+	}
+	hub.Text("").Do(`LOGIN ann "open sesame"`)
+}
