@@ -29,6 +29,8 @@ const (
 	paceSteps = 6
 	// leadSteps is the longest for which it trusts a creature to keep its course.
 	leadSteps = 12
+	// patienceSteps is how long it hunts in vain before it fires at a wall, to draw others to it.
+	patienceSteps = 15 * StepRate
 )
 
 // bot hunts by what a person would have: the picture, as wide as a screen shows it,
@@ -55,7 +57,7 @@ func (b *bot) Play(sight game.Sight) (game.Input, string) {
 	if sight.View.Step != s.Step || s.Plan.Size == 0 {
 		s.Read(sight.View)
 	}
-	if s.Lens != LensOwn || s.DecidedAt != 0 || !s.Plan.holds(cellAt(s.Camera.At)) {
+	if s.Lens != LensOwn || s.Eyes == nobody || s.DecidedAt != 0 || !s.Plan.holds(cellAt(s.Camera.At)) {
 		return 0, ""
 	}
 	// It decides for the step to come, from where its pending inputs will have put it.
@@ -74,7 +76,14 @@ func (b *bot) Play(sight game.Sight) (game.Input, string) {
 	if b.quarry != nobody && s.Step <= b.seenAt+paceSteps && s.Step >= b.since+level.reaction {
 		return b.attack(pose, loaded, level, sight.Step()), ""
 	}
-	return b.search.advance(s, pose, b.dice), ""
+	if s.Step < s.StartsAt+3*level.reaction { // people, too, take a moment to set off
+		return 0, ""
+	}
+	input := b.search.advance(s, pose, b.dice)
+	if loaded && s.Step > max(b.seenAt, s.Seats[s.Eyes].Burst.Step, s.StartsAt)+patienceSteps {
+		input |= InputFire
+	}
+	return input, ""
 }
 
 // onScreen reports whether a disc is within 45 degrees of straight ahead.

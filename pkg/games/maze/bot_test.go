@@ -12,7 +12,7 @@ func TestBotsFinishTheirMatches(t *testing.T) {
 			const matches = 4
 			var steps, shots, hits int
 			for seed := range uint64(matches) {
-				tb := newTable(t, seed, players, game.Options{"bots": skill})
+				tb := newTable(t, seed, players, game.Options{"skill": skill})
 				for !tb.decided() {
 					tb.playBots()
 					for _, c := range tb.Creatures {

@@ -9,5 +9,5 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	gametest.Run(t, maze.Game{}, nil, game.Options{"size": "small", "time": "10", "bots": "hard", "watch": "open"})
+	gametest.Run(t, maze.Game{}, nil, game.Options{"size": "small", "time": "10", "skill": "hard", "watch": "open"})
 }

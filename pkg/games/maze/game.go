@@ -19,7 +19,7 @@ const (
 const (
 	optionSize  = "size"
 	optionTime  = "time"
-	optionBots  = "bots"
+	optionSkill = "skill"
 	optionWatch = "watch"
 
 	maxSeconds = 900
@@ -43,7 +43,7 @@ func (Game) Info() game.Info {
 	return game.Info{
 		Name:         Name,
 		Title:        "Maze",
-		Summary:      "Hunt each other through a 3D maze, with one energy ball each. The last one left wins.",
+		Summary:      "Hunt each other in a 3D maze. The last one left wins.",
 		MinSeats:     2,
 		MaxSeats:     Seats,
 		StepRate:     StepRate,
@@ -53,13 +53,13 @@ func (Game) Info() game.Info {
 			Key: optionSize, Label: "Size", Help: "How large the maze is. Auto suits it to the number of players.",
 			Default: "auto", Choices: []string{"auto", "small", "medium", "large", "huge"},
 		}, {
-			Key: optionTime, Label: "Time limit", Help: "After this many seconds, those who are left draw.",
+			Key: optionTime, Label: "Seconds", Help: "The time limit. Those who are left then draw.",
 			Default: "180", Min: 10, Max: maxSeconds,
 		}, {
-			Key: optionBots, Label: "Bots", Help: "How fast bots react, and how well they aim.",
+			Key: optionSkill, Label: "Bot skill", Help: "How fast bots react, and how well they aim.",
 			Default: "normal", Choices: slices.Clone(skillNames),
 		}, {
-			Key: optionWatch, Label: "Watching", Help: "Fair hides the living from those who watch. Open shows them everything.",
+			Key: optionWatch, Label: "Watching", Help: "Fair hides the living from watchers. Open shows all.",
 			Default: "fair", Choices: []string{"fair", "open"},
 		}},
 	}
@@ -77,7 +77,7 @@ func (g Game) Start(setup game.Setup) (game.Match, error) {
 	m := &match{state: state{
 		Version:  saveVersion,
 		Deadline: readySteps + uint32(options.Int(optionTime))*StepRate,
-		Skill:    int32(slices.Index(skillNames, options[optionBots])),
+		Skill:    int32(slices.Index(skillNames, options[optionSkill])),
 		Open:     options[optionWatch] == "open",
 	}}
 	var taken []int

@@ -69,8 +69,8 @@ func (p *Plan) makeLoop(c cell) bool {
 // lot and not merely the farthest, so that one's own gives away no other.
 func (p *Plan) startingPoses(count int, chance dice) []Pose {
 	var taken []cell
-	for gap, tries := int(p.Size), 0; len(taken) < count; {
-		if tries++; tries%64 == 0 {
+	for gap, tries := 2*int(p.Size), 0; len(taken) < count; {
+		if tries++; tries%32 == 0 {
 			gap = max(gap-1, 1)
 		}
 		c := p.anyCell(chance)

@@ -111,6 +111,16 @@ func seatOrNobody(n int32) int {
 	return int(n)
 }
 
+// Alive returns the number of creatures in the maze.
+func (s *Scene) Alive() (count int) {
+	for i := range s.Seats {
+		if s.Seats[i].Status.Alive() {
+			count++
+		}
+	}
+	return count
+}
+
 // Place returns where in the maze a disc is. Its size tells its depth.
 func (s *Scene) Place(disc Shape) fixed.Vec {
 	radius := int64(BallRadius)

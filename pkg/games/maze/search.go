@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	// earshot is the longest walk that a bot takes to look into a burst.
-	earshot = 14
+	// earshot is the longest walk that a bot takes to look into a burst. It is shared
+	// among its rivals, so the last one is followed anywhere.
+	earshot = 90
 	// trailSteps is how long a sighting is worth more than a noise.
 	trailSteps = 3 * StepRate
 	// staleSteps is how long after a look at a cell it is as unknown as ever.
@@ -79,7 +80,7 @@ func (s *search) listen(scene *Scene, here cell) {
 		if scene.Step < s.trailUntil || !scene.Plan.holds(from) {
 			continue
 		}
-		if walk := scene.Plan.distancesTo(from); walk.of(here) <= earshot {
+		if walk := scene.Plan.distancesTo(from); walk.of(here)*(scene.Alive()-1) <= earshot {
 			s.head(&scene.Plan, from)
 			s.trailUntil = scene.Step + trailSteps
 		}

@@ -63,7 +63,7 @@ func TestWhatIsBehindAWallLeavesNoTraceInTheView(t *testing.T) {
 func TestWatchersLearnNothingThatIsHiddenFromAPlayer(t *testing.T) {
 	replays := map[bool]int{}
 	for seed := range uint64(4) {
-		tb, chance := newTable(t, seed, Seats, game.Options{"bots": "easy", "size": "large"}), rand.New(rand.NewPCG(seed, 2))
+		tb, chance := newTable(t, seed, Seats, game.Options{"skill": "easy", "size": "large"}), rand.New(rand.NewPCG(seed, 2))
 		twin := &table{match: &match{state: tb.state}}
 		var shown Burst
 		for tb.playBots(); !tb.decided(); tb.playBots() {

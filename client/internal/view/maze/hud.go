@@ -18,6 +18,8 @@ const (
 	margin     = 14
 	// newsTime is how long an elimination is listed under the map.
 	newsTime = 6 * time.Second
+	// hintSeconds is how long the client shows its hints at the foot of the screen.
+	hintSeconds = 6
 )
 
 var (
@@ -54,9 +56,9 @@ func (m *match) drawSights(c *canvas.Canvas) {
 	color, gap := ui.Ink.Fade(0.35), 7+9*m.recoil
 	if m.loaded {
 		color = ui.Ink.Fade(0.9)
-		own, pulse := breedOf(m.scene.Eyes).color, 3*math.Sin(m.now*5)
-		c.Glow(midX, canvas.Height+14, 120+pulse, own.Light())
-		c.Glow(midX, canvas.Height+14, 62+pulse, canvas.White.Light())
+		own, pulse, strength := breedOf(m.scene.Eyes).color, 3*math.Sin(m.now*5), clamp(m.now-hintSeconds)
+		c.Glow(midX, canvas.Height+14, 120+pulse, own.Light().Fade(strength))
+		c.Glow(midX, canvas.Height+14, 62+pulse, canvas.White.Light().Fade(strength))
 	}
 	if m.recoil > 0 {
 		c.Glow(midX, midY+midY*m.recoil*m.recoil, 30+90*m.recoil, breedOf(m.scene.Eyes).color.Light().Fade(m.recoil))
@@ -87,7 +89,7 @@ func (m *match) drawRoster(c *canvas.Canvas, frame *view.Frame) {
 		clock.Color = ui.Bad
 	}
 	c.Text(ui.Clock(time.Duration(left)*time.Second), box.X+14, box.Y+23, clock)
-	c.Text(fmt.Sprintf("%d OF %d LEFT", m.alive(), m.seated()), box.Right()-12, box.Y+23, ui.Caption.Aligned(canvas.Right))
+	c.Text(fmt.Sprintf("%d OF %d LEFT", m.scene.Alive(), m.seated()), box.Right()-12, box.Y+23, ui.Caption.Aligned(canvas.Right))
 
 	y := box.Y + head + pitch/2
 	for seat, who := range s.Seats {
@@ -185,8 +187,8 @@ func (m *match) verdict() (title, detail string, color canvas.Color) {
 			return m.name(seat) + " wins", "The last one left in the maze.", breedOf(seat).color
 		}
 	}
-	if m.alive() > 1 {
-		return "Draw", fmt.Sprintf("Time ran out with %d left.", m.alive()), ui.Warn
+	if m.scene.Alive() > 1 {
+		return "Draw", fmt.Sprintf("Time ran out with %d left.", m.scene.Alive()), ui.Warn
 	}
 	return "Draw", "Nobody is left.", ui.Warn
 }

@@ -73,7 +73,7 @@ func losingSeed(t *testing.T, setup viewtest.Setup) uint64 {
 }
 
 func TestAPlayerSeesAndHearsAWholeMatch(t *testing.T) {
-	setup := viewtest.Setup{Players: 5, Options: game.Options{"size": "small", "bots": "easy"}}
+	setup := viewtest.Setup{Players: 5, Options: game.Options{"size": "small", "skill": "easy"}}
 	setup.Seed = losingSeed(t, setup)
 	s, m := start(t, setup)
 	s.Frame.Elapsed *= 2

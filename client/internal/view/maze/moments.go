@@ -171,7 +171,7 @@ func (m *match) playAt(effect sound.Effect, place vec) {
 func (m *match) chooseMusic(seat int) {
 	s := &m.scene
 	switch {
-	case s.DecidedAt == 0 && (secondsUntil(s.Step, s.Deadline) <= 3*lastSeconds || m.alive() == 2 && m.seated() > 2):
+	case s.DecidedAt == 0 && (secondsUntil(s.Step, s.Deadline) <= 3*lastSeconds || s.Alive() == 2 && m.seated() > 2):
 		m.host.SetMusic(chase)
 	case s.DecidedAt == 0:
 		m.host.SetMusic(prowl)
@@ -182,17 +182,11 @@ func (m *match) chooseMusic(seat int) {
 	}
 }
 
-func (m *match) alive() int { return m.count(rules.Status.Alive) }
-
-func (m *match) seated() int {
-	return m.count(func(s rules.Status) bool { return s != rules.Unseated })
-}
-
-func (m *match) count(counts func(rules.Status) bool) (n int) {
+func (m *match) seated() (count int) {
 	for i := range m.scene.Seats {
-		if counts(m.scene.Seats[i].Status) {
-			n++
+		if m.scene.Seats[i].Status != rules.Unseated {
+			count++
 		}
 	}
-	return n
+	return count
 }
