@@ -24,6 +24,8 @@ type drone struct {
 	Replay Burst
 	// Shooter and Victim, who may be nobody, are those of that ball.
 	Shooter, Victim int32
+	// Offside is how far to the right of that ball it rides.
+	Offside fixed.Num
 }
 
 func newDrone(p *Plan) drone {
@@ -58,13 +60,22 @@ func (d *drone) step(s *state) {
 	case d.Replay.Step == 0:
 		d.roam(s)
 	case s.Now <= d.Replay.Step:
-		d.ride(s)
+		d.Pose.At = d.behind(&s.Plan, d.Replay.Step-s.Now)
 	}
 }
 
 func (d *drone) begin(s *state, ball Pose, shooter, victim int32) {
 	d.Replay, d.Shooter, d.Victim = Burst{Step: s.Now + s.Plan.runUp(ball), Ball: ball}, shooter, victim
 	d.Pose = Pose{At: ball.At, Heading: ball.Heading}
+	subject := ball.At
+	if victim != nobody {
+		subject = s.Creatures[victim].Pose.At
+	}
+	for _, d.Offside = range [...]fixed.Num{offside, -offside, 0} { // the first from which no wall is in the way
+		if s.Plan.reaches(d.behind(&s.Plan, 0), subject) && s.Plan.reaches(d.behind(&s.Plan, longestRide), subject) {
+			return
+		}
+	}
 }
 
 // runUp returns how many steps of a replay fit between a burst and the wall behind
@@ -83,12 +94,12 @@ func (d *drone) ball(now uint32) fixed.Vec {
 	return d.Replay.Ball.ahead(-fixed.Num(d.Replay.Step-now) * replaySpeed)
 }
 
-func (d *drone) ride(s *state) {
+// behind returns where the camera is, so many steps before the burst.
+func (d *drone) behind(p *Plan, steps uint32) fixed.Vec {
 	ball := d.Replay.Ball
-	back := max(fixed.Num(d.Replay.Step-s.Now)*replaySpeed+trailing, standoff)
-	back = min(back, fixed.Num(s.Plan.runUp(ball))*replaySpeed)
-	at := s.Plan.clearOfWalls(ball.ahead(-back), CreatureRadius)
-	d.Pose.At = s.Plan.clearOfWalls(at.Add(fixed.Vec{X: offside}.Rotate(-ball.Heading)), CreatureRadius)
+	back := min(max(fixed.Num(steps)*replaySpeed+trailing, standoff), fixed.Num(p.runUp(ball))*replaySpeed)
+	at := p.clearOfWalls(ball.ahead(-back), CreatureRadius)
+	return p.clearOfWalls(at.Add(fixed.Vec{X: d.Offside}.Rotate(-ball.Heading)), CreatureRadius)
 }
 
 // roam glides on through the maze, and turns back only from a dead end.

@@ -60,7 +60,8 @@ func (s *state) Validate() error {
 func (d *drone) sound(s *state) bool {
 	return s.Plan.holdsAll(d.Pose.At, d.Replay.Ball.At) && s.Plan.hasRoom(d.Pose.At) && s.Plan.holds(d.Goal) &&
 		d.Via >= North && d.Via < sides &&
-		d.Replay.Step <= s.Now+longestRide && seatOrNobody(d.Shooter) != nobody && d.Victim >= nobody && d.Victim < Seats
+		d.Offside >= -offside && d.Offside <= offside && d.Replay.Step <= s.Now+longestRide &&
+		seatOrNobody(d.Shooter) != nobody && d.Victim >= nobody && d.Victim < Seats
 }
 
 // hasRoom reports whether a place is more than a step's walk from every wall.

@@ -3,6 +3,7 @@ package maze
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/sortie/sortie/pkg/fixed"
@@ -82,6 +83,10 @@ func TestWatchersLearnNothingThatIsHiddenFromAPlayer(t *testing.T) {
 				if (seat == game.Spectator || !tb.Creatures[seat].Status.Alive()) && !want.Equal(tb.look(seat)) {
 					t.Fatalf("seed %d, step %d: the view of watcher %d depends on the living", seed, tb.Now, seat)
 				}
+			}
+			if d := &tb.Drone; d.Replay.Step == tb.Now+1 && d.Victim != nobody &&
+				!slices.ContainsFunc(tb.scene(game.Spectator).Picture, func(s Shape) bool { return s.Kind == KindCreature }) {
+				t.Errorf("seed %d, step %d: the replay of a hit does not show its victim", seed, tb.Now)
 			}
 			if tb.Drone.Replay != shown && tb.Drone.Replay.Step != 0 {
 				shown = tb.Drone.Replay

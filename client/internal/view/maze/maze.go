@@ -34,7 +34,7 @@ func Game() view.Game {
 		Emblem:      func(seat int) (*canvas.Sprite, canvas.Color) { return breedOf(seat).portrait, breedOf(seat).color },
 		Sprites:     sprites,
 		Bots:        5,
-		SoloOptions: game.Options{"watch": "open"},
+		SoloOptions: game.Options{"watch": "open", "skill": "easy"},
 	}
 }
 

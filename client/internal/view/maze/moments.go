@@ -36,11 +36,11 @@ type moments struct {
 
 // notice makes the sparks and sounds for what has changed since the last frame.
 func (m *match) notice(frame *view.Frame) {
-	s, seconds := &m.scene, min(frame.Elapsed.Seconds(), 0.1)
+	s, seconds := &m.scene, frame.Elapsed.Seconds()
 	m.now += seconds
 	m.struck, m.quake, m.cut = max(m.struck-seconds, 0), max(m.quake-2*seconds, 0), max(m.cut-4*seconds, 0)
 	m.recoil, m.scored = max(m.recoil-5*seconds, 0), max(m.scored-1.5*seconds, 0)
-	m.sparks.advance(seconds)
+	m.sparks.advance(min(seconds, 0.2))
 	if m.begun && s.Step > m.past.Step && s.Step-m.past.Step < freshSteps {
 		m.noticeSeats()
 		m.noticeCamera()
