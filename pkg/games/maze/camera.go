@@ -45,8 +45,9 @@ func (d *drone) step(s *state) {
 	}
 	for seat := range s.Creatures {
 		c := &s.Creatures[seat]
-		// A hit waits for an earlier one, unless it is the last of the match.
-		if c.Status == Exploded && !c.Replayed && (d.Replay.Step == 0 || d.Victim == nobody || s.Now == s.DecidedAt && c.OutAt == s.Now) {
+		// A hit waits until an earlier one has been shown, unless it is the last of the match.
+		free := d.Replay.Step == 0 || d.Victim == nobody || s.Now >= d.Replay.Step+missLinger
+		if c.Status == Exploded && !c.Replayed && (free || s.Now == s.DecidedAt && c.OutAt == s.Now) {
 			c.Replayed = true
 			d.begin(s, c.Fatal, c.By, int32(seat))
 		}
