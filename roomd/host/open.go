@@ -19,6 +19,7 @@ import (
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/room"
 	"github.com/sortie/sortie/protocol/control"
+	"github.com/sortie/sortie/protocol/play"
 	"github.com/sortie/sortie/roomd/internal/roomdir"
 	"github.com/sortie/sortie/roomd/internal/udp"
 )
@@ -126,5 +127,8 @@ func (r *runner) restore(request *control.OpenRequest) (engine *room.Room, err e
 		return nil, status.Error(codes.DataLoss, err.Error())
 	}
 	r.saveFrom = r.now() + firstCheckpoint
+	if engine.Status().Phase == play.Playing {
+		r.saveFrom = r.now() + firstStepWait
+	}
 	return engine, nil
 }

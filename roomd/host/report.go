@@ -73,6 +73,9 @@ func (r *runner) reportIfDue(now time.Duration) {
 	} else if !beat {
 		return
 	}
+	if firstStep && r.saveFrom > now+firstCheckpoint {
+		r.saveFrom, r.saveAt = now+firstCheckpoint, now+firstCheckpoint
+	}
 	if beat {
 		r.beat(now)
 	}

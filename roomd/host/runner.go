@@ -26,6 +26,8 @@ const (
 	// lengthen the replay, but after the second in which a hub may go back to
 	// the old build and its checkpoint.
 	firstCheckpoint = 2 * time.Second
+	// The hub waits longer for a match's first step, and so must its checkpoint.
+	firstStepWait = 6 * time.Second
 	// A change of seats or phase brings the checkpoint forward, so that losing
 	// the journal costs some play, and not a seat or a whole match.
 	changeCheckpoint = 200 * time.Millisecond

@@ -3,6 +3,7 @@ package supervisor
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/player"
 	"github.com/sortie/sortie/protocol/control"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -285,6 +287,25 @@ func TestUpgradeToABrokenBuild(t *testing.T) {
 	r.install("crashes")
 	r.wantText(r.Restart(t.Context(), room.ID), "plays on", "cannot step")
 	g.playsOn()
+}
+
+func TestNewBuildStaysOnTrialForASlowPlayer(t *testing.T) {
+	r := newRig(t)
+	room, g := r.play()
+	r.install("crashes")
+	g.Abort(errors.New("slow to come back"))
+	restarted := make(chan error, 1)
+	go func() { restarted <- r.Restart(t.Context(), room.ID) }()
+	r.successor(room)
+	time.Sleep(proofTime + proofTime/4)
+	admission, err := r.Admit(t.Context(), room.ID, Player{ID: "id-ada", Name: "ada"})
+	r.must(err)
+	ticket := player.Ticket{Addr: fmt.Sprint("127.0.0.1:", room.Port), Link: admission.Link, Key: admission.Key}
+	if back, err := player.Connect(shortly(t), ticket, player.RoomOptions{}); err == nil { // The crash may come first.
+		defer back.Abort(errors.New("the test has ended"))
+	}
+	r.wantText(<-restarted, "plays on", "cannot step")
+	r.join(room, "ada").playsOn()
 }
 
 func TestLostFilesStartANewTimeline(t *testing.T) {

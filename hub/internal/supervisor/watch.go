@@ -27,10 +27,12 @@ const (
 	// runs, but cannot be reached.
 	quietLimit = control.QuietInterval + 5*time.Second
 
-	// proofTime proves a restored process that has no step to run. It is
-	// shorter than a room's wait for its first checkpoint, so the checkpoint of
-	// the old build is there for as long as an upgrade can be undone.
-	proofTime = time.Second
+	// proofTime proves a restored process that has no step to run, and a match
+	// that waits for its players gets up to proofRounds of it. Both are shorter
+	// than a room's wait for its first checkpoint, so the checkpoint of the old
+	// build is there for as long as an upgrade can be undone.
+	proofTime   = time.Second
+	proofRounds = 5
 )
 
 // watch is the state of a room that has a process.
@@ -48,6 +50,7 @@ func (o *owner) watch() state {
 	if o.unproven {
 		proof = time.After(proofTime)
 	}
+	rounds := 0
 	firstStep := o.snapshot().Step
 	// refusal is not nil once this process has been asked to suspend.
 	var refusal <-chan error
@@ -72,7 +75,11 @@ func (o *owner) watch() state {
 			refusal = nil
 			o.upgrade.answer(err)
 		case <-proof:
-			o.proved()
+			if rounds++; o.unproven && o.snapshot().Paused && rounds < proofRounds {
+				proof = time.After(proofTime)
+			} else {
+				o.proved()
+			}
 		case report := <-statuses:
 			strikes, heardAt = 0, time.Now()
 			watchdog.Reset(firstStrike)
