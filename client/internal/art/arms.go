@@ -31,11 +31,11 @@ func newArms(color canvas.Color) Arms {
 			}
 		}),
 		Ripple: still(26, 26, func(p *canvas.Pen) {
-			for i := range 3 {
-				k := 1 - 0.24*float64(i)
-				bow := canvas.Symmetric(8, 0, 4, 7, -6, 10.5, -6, 10.5, 1, 5, 3, 0).Rounded().Scaled(k, k).Moved(-4.5*float64(i), 0)
-				p.Halo(bow, 1.6, color.Light().Fade(k))
-				p.Fill(bow, canvas.Solid(color.Mix(canvas.White, 0.65*k).Fade(k*k*k)))
+			for i := range 2 {
+				k := 1 - 0.3*float64(i)
+				bow := canvas.Symmetric(8, 0, 4, 7, -5, 10, -5, 10, 2.6, 5.4, 5, 0).Rounded().Scaled(k, k).Moved(-4.5*float64(i), 0)
+				p.Halo(bow, 1.6, color.Light().Fade(0.7*k))
+				p.Fill(bow, canvas.Solid(color.Mix(canvas.White, 0.45*k).Fade(k*k*k)))
 			}
 		}),
 		Missile: still(34, 12, func(p *canvas.Pen) {

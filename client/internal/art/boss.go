@@ -10,7 +10,7 @@ import (
 // in another colour.
 const Phases = 3
 
-var tempers = [Phases]canvas.Color{ember, blood, rose.Mix(canvas.White, 0.15)}
+var tempers = [Phases]canvas.Color{ember, blood, canvas.RGB(0x78b8ff)}
 
 // Temper returns the colour of a boss's lights. Here phases count from 0.
 func Temper(phase int) canvas.Color { return tempers[phase] }
@@ -48,9 +48,9 @@ var (
 		coreSocket(p)
 		p.Fill(disc(0, 0, 11.5), func(x, y float64) canvas.Color {
 			r := math.Hypot(x, y)
-			return canvas.White.Mix(Weakness, r/6-0.4).Mix(ember, r/5-1.5+0.3*math.Sin(3*math.Atan2(y, x)+r*0.7-turn))
+			return canvas.White.Mix(Weakness, r/4-0.3).Mix(ember.Shade(0.85), r/6-0.95+0.35*math.Sin(3*math.Atan2(y, x)+r*0.7-turn))
 		})
-		p.Glow(0, 0, 30, Weakness.Light().Fade(0.42+0.14*math.Sin(turn)))
+		p.Glow(0, 0, 30, Weakness.Light().Fade(0.3+0.12*math.Sin(turn)))
 		reach := 20.5 + math.Sin(turn)
 		for i := range 4 {
 			angle := turn/4 + around(i, 4)
@@ -70,6 +70,6 @@ var (
 )
 
 func coreSocket(p *canvas.Pen) {
-	p.Plate(cog(8, 14.4, 16.6), 1.6, metal(steel, 18))
+	p.Plate(cog(8, 14.4, 16.6), 1.6, metal(gunmetal.Shade(1.2), 18))
 	p.Fill(disc(0, 0, 12.6), canvas.Solid(soot))
 }

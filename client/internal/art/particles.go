@@ -11,7 +11,7 @@ import (
 const MaxParticles = 700
 
 // maxFireballs bounds the costliest of them.
-const maxFireballs = 28
+const maxFireballs = 40
 
 // Fire is the colour of an ordinary explosion.
 var Fire = canvas.RGB(0xff8a2a)
@@ -64,7 +64,7 @@ func (ps *Particles) Explode(x, y, radius float64, blast *Blast, delay float64) 
 	ps.throw(particle{kind: flash, x: x, y: y, size: min(radius*2.6, 130), age: -delay, life: 0.14, color: blast.color.Mix(canvas.White, 0.4)}, 0)
 	ps.throw(particle{kind: fireball, x: x, y: y, age: -delay, life: between(0.4, 0.5) + radius/170, frames: blast.sized(radius)}, 50)
 	ps.Ring(x, y, radius*2.4, blast.color, delay)
-	if radius > 26 {
+	if radius > 30 {
 		for range 2 {
 			ps.throw(particle{kind: fireball, x: x, y: y, age: -delay - between(0.04, 0.16), life: 0.45, frames: blast.sized(0)}, radius*9)
 		}
@@ -120,6 +120,14 @@ func (ps *Particles) Glitter(x, y float64, color canvas.Color) {
 	}
 }
 
+// Firework bursts into long-lived sparks.
+func (ps *Particles) Firework(x, y float64, color canvas.Color) {
+	ps.Flash(x, y, 50, color)
+	for range 44 {
+		ps.throw(particle{kind: spark, x: x, y: y, size: 2.6, life: between(0.7, 1.2), color: color}, 520)
+	}
+}
+
 // Advance moves the effects on by some seconds.
 func (ps *Particles) Advance(seconds float64) {
 	drag := math.Exp(-3.6 * seconds)
@@ -158,7 +166,7 @@ func (ps *Particles) Draw(c *canvas.Canvas, dx, dy, glare float64) {
 		case flash:
 			c.Glow(x, y, p.size, p.color.Light().Fade(glare*(1-t)))
 		case shockwave:
-			c.Ring(x, y, p.size*eased, 1+4*(1-t), p.color.Mix(canvas.White, 0.4).Light().Fade(0.6*(1-t)*(1-t)))
+			c.Ring(x, y, p.size*eased, 1+(3+p.size/40)*(1-t), p.color.Mix(canvas.White, 0.2).Light().Fade(0.7*(1-t)*(1-t)))
 		case shard:
 			sin, cos := math.Sincos(p.size*9 + p.age*11)
 			c.Line(x-cos*p.size/2, y-sin*p.size/2, x+cos*p.size/2, y+sin*p.size/2, 1+p.size/3, p.color.Shade(0.8+0.3*sin).Fade(1-t*t))

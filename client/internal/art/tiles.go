@@ -104,7 +104,7 @@ var beltTiles = tileArt{
 		shape := canvas.Symmetric(19, 13, 13, 19, -13, 19, -19, 13)
 		p.Plate(shape, 2.4, func(x, y float64) canvas.Color {
 			facet := cellAt(x/15+5*float64(variant), y/15, 64, 64)
-			return canvas.RGB(0x2f6c9c).Mix(canvas.RGB(0x8fd0ec), facet.luck*0.7-y/70).Mix(canvas.White, 0.8*ramp(facet.border, 0.1, 0)).Fade(0.92)
+			return canvas.RGB(0x4c94bc).Mix(canvas.RGB(0xb0e4f4), facet.luck*0.7-y/70).Mix(canvas.White, 0.8*ramp(facet.border, 0.1, 0)).Fade(0.92)
 		})
 	},
 }.set()

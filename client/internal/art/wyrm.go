@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	wyrmShells = [Phases]canvas.Color{canvas.RGB(0x3cc0a0), canvas.RGB(0x8a78e0), canvas.RGB(0xe0506c)}
-	wyrmLights = [Phases]canvas.Color{venom, rose, ember}
+	wyrmShells = [Phases]canvas.Color{canvas.RGB(0x3cc0a0), canvas.RGB(0x4c94e8), canvas.RGB(0xe8683c)}
+	wyrmLights = [Phases]canvas.Color{venom, amber, venom}
 )
 
 // The Wyrm's head and each of its coils, heading left.

@@ -90,6 +90,7 @@ func (m *match) drawOutcome(c *canvas.Canvas) {
 		m.hud.ending = 0
 		return
 	}
+	opacity := min(m.hud.ending*2, 1)
 	var total int64
 	for _, ship := range m.scene.Ships {
 		total += ship.Score
@@ -97,9 +98,9 @@ func (m *match) drawOutcome(c *canvas.Canvas) {
 	b := banner{"NO SHIPS LEFT", "GAME OVER", "Total score  " + ui.Thousands(total), ui.Bad}
 	if m.scene.Outcome == game.Won {
 		b.above, b.title, b.color = "MISSION COMPLETE", "VICTORY", art.Weakness
+	} else {
+		curtain(c, 0.5*opacity)
 	}
-	opacity := min(m.hud.ending*2, 1)
-	curtain(c, 0.35*opacity)
 	b.draw(c, 330, opacity)
 }
 
@@ -116,7 +117,7 @@ func (m *match) drawCaption(c *canvas.Canvas) {
 	if opacity := m.hud.captionOpacity; opacity > 0.02 {
 		style := ui.Body.Sized(19).Aligned(canvas.Center).In(ui.Ink.Fade(opacity))
 		style.Shadow = true
-		ribbon(c, 622, 34, c.Measure(m.hud.caption, style)/2+170, ui.Night.Fade(0.95*opacity))
+		ribbon(c, 622, 34, c.Measure(m.hud.caption, style)/2+170, ui.Night.Fade(0.85*opacity))
 		c.Text(m.hud.caption, middle, 639, style)
 	}
 }

@@ -9,9 +9,8 @@ import (
 )
 
 // drawBoss draws a thing if it is the body of a boss, and reports whether it was.
-func (m *match) drawBoss(c *canvas.Canvas, s *rules.Sprite, x, y float64, light canvas.Color) bool {
-	phase, time := phaseOf(m.scene), m.scene.Time
-	pace := float64(1 + phase)
+func (m *match) drawBoss(c *canvas.Canvas, s *rules.Sprite, phase int, x, y float64, light canvas.Color) bool {
+	time, pace := m.scene.Time, float64(1+phase)
 	switch s.Kind {
 	case rules.KindDreadnought:
 		gape := 2 + (1+pace)*math.Sin(time*0.04*pace) + 8*s.Windup
@@ -22,6 +21,7 @@ func (m *match) drawBoss(c *canvas.Canvas, s *rules.Sprite, x, y float64, light 
 	case rules.KindWyrmHead:
 		c.DrawPosed(art.WyrmHead[phase].At(time/40), x, y, heading(-s.VX, -s.VY), 1, light)
 	case rules.KindWyrmBody:
+		m.drawTail(c, s)
 		c.DrawPosed(art.WyrmCoil[phase], x, y, heading(-s.VX, -s.VY), 1, light)
 	case rules.KindWarden:
 		m.drawTethers(c, x, y, art.Temper(phase))
@@ -34,6 +34,29 @@ func (m *match) drawBoss(c *canvas.Canvas, s *rules.Sprite, x, y float64, light 
 		return false
 	}
 	return true
+}
+
+// drawTail joins the core to a coil of the Wyrm, if that is the nearest.
+func (m *match) drawTail(c *canvas.Canvas, coil *rules.Sprite) {
+	core := m.find(rules.KindCore)
+	if core == nil {
+		return
+	}
+	gap := func(s *rules.Sprite) float64 { return math.Hypot(s.X-core.X, s.Y-core.Y) }
+	for i := range m.scene.Sprites {
+		if s := &m.scene.Sprites[i]; s.Kind == rules.KindWyrmBody && gap(s) < gap(coil) {
+			return
+		}
+	}
+	if gap(coil) > 90 { // the rest has already set out on another pass
+		return
+	}
+	for _, t := range [...]float64{0.8, 0.45} {
+		x, y := m.at(coil.X+(core.X-coil.X)*t, coil.Y+(core.Y-coil.Y)*t)
+		pose := heading(core.X-coil.X, core.Y-coil.Y)
+		pose.Wide, pose.Tall = 1-0.55*t, 1-0.55*t
+		c.DrawPosed(art.WyrmCoil[phaseOf(m.scene)], x, y, pose, 1, canvas.Color{})
+	}
 }
 
 // drawTethers draws the field that holds the Warden's shields and core to its hub

@@ -8,6 +8,7 @@ import (
 	"github.com/sortie/sortie/client/internal/art"
 	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/ui"
+	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )
 
@@ -17,8 +18,6 @@ type effects struct {
 	labels    []label
 	// quake is how far the picture shakes, and dx, dy where that has put it.
 	quake, dx, dy float64
-	// whiteout is the moment of the great flash that ends a boss, or 0.
-	whiteout float64
 	// banks holds each ship's roll, which follows its climb smoothly.
 	banks [rules.Seats]float64
 	// speed is the terrain's, in pixels a step, from the scroll and time last seen.
@@ -37,8 +36,6 @@ type label struct {
 const (
 	labelSeconds = 1.1
 	maxLabels    = 8
-	// bossThroes is the number of seconds from a boss's defeat to its last blast.
-	bossThroes = 1.1
 )
 
 // glare is the strength of flashes, which the player may turn down.
@@ -60,9 +57,11 @@ func (m *match) animate() {
 	for _, burst := range m.scene.Bursts {
 		m.begin(burst)
 	}
+	m.animateWreck()
 	if m.now > m.nextTrail {
 		m.nextTrail = m.now + 1.0/25
 		m.leaveTrails()
+		m.celebrate()
 	}
 	for seat, ship := range m.scene.Ships {
 		m.approach(&m.banks[seat], min(max(ship.VY/1.5, -1), 1), 14)
@@ -71,11 +70,6 @@ func (m *match) animate() {
 		m.approach(&m.speed, min(max((m.scene.Scroll-m.scroll)/steps, 0), 4), 3)
 	}
 	m.scroll, m.time = m.scene.Scroll, m.scene.Time
-	if m.now < m.whiteout {
-		m.shake(7)
-	} else if m.whiteout > 0 && m.now < m.whiteout+0.2 {
-		m.shake(16)
-	}
 	m.approach(&m.quake, 0, 6)
 	m.dx, m.dy = 0, 0
 	if m.frame.Shake {
@@ -139,11 +133,7 @@ func (m *match) explode(burst rules.Burst, x, y float64) {
 	_, isBoss := bosses[burst.Of]
 	switch {
 	case isBoss:
-		m.scatter(x, y, radius*1.2, 12, bossThroes, blast)
-		m.particles.Explode(x, y, radius, blast, 0)
-		m.particles.Explode(x, y, radius, blast, bossThroes)
-		m.particles.Ring(x, y, 700, art.Weakness, bossThroes)
-		m.whiteout = m.now + bossThroes
+		m.wreck.since, m.wreck.x, m.wreck.y, m.wreck.blast = m.now, x, y, blast
 	case burst.Of == rules.KindShip:
 		m.particles.Explode(x, y, 42, blast, 0)
 		m.particles.Ring(x, y, 170, shipOf(burst.Seat).Color, 0)
@@ -201,9 +191,10 @@ func (m *match) drawLabels(c *canvas.Canvas) {
 	}
 }
 
-func (m *match) drawWhiteout(c *canvas.Canvas) {
-	const seconds = 0.5
-	if t := (m.now - m.whiteout) / seconds; m.frame.Flashes && m.whiteout > 0 && t >= 0 && t < 1 {
-		c.Fill(canvas.Screen, canvas.RGB(0xfff0d8).Fade(0.7*(1-t)*(1-t)))
+// celebrate now and then sets off a firework, once the match is won.
+func (m *match) celebrate() {
+	if m.scene.Outcome != game.Won || rand.N(4) > 0 {
+		return
 	}
+	m.particles.Firework(canvas.Width*(0.1+0.8*rand.Float64()), canvas.Height*(0.15+0.7*rand.Float64()), shipOf(rand.N(rules.Seats)).Color)
 }

@@ -67,7 +67,7 @@ func (m *match) drawEnemy(c *canvas.Canvas, s *rules.Sprite, x, y float64) {
 		x += 3 * s.Windup * math.Sin(time*1.9)
 		light = light.Plus(art.Danger.Fade(s.Windup * (0.4 + 0.2*m.glare()*math.Sin(time*0.7))))
 	}
-	if m.drawBoss(c, s, x, y, light) {
+	if m.drawBoss(c, s, phaseOf(m.scene), x, y, light) {
 		return
 	}
 	look, known := looks[s.Kind]
@@ -104,6 +104,8 @@ func (m *match) drawEnemy(c *canvas.Canvas, s *rules.Sprite, x, y float64) {
 	case rules.KindCore:
 		if s.Shut {
 			picture = art.ShutCore
+		} else { // it is too bright to flash, and flinches
+			pose.Wide, pose.Tall, light = 1+0.12*s.Flash, 1+0.12*s.Flash, canvas.Color{}
 		}
 	}
 	c.DrawPosed(picture, x, y, pose, 1, light)

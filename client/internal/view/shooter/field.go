@@ -70,8 +70,11 @@ func (m *match) drawTerrain(c *canvas.Canvas) {
 
 func (m *match) drawField(c *canvas.Canvas) {
 	m.drawSprites(c, hulls)
+	m.drawWreck(c)
 	m.drawSprites(c, playerShots)
 	m.particles.Draw(c, m.dx, m.dy, m.glare())
+	m.drawCaption(c) // over friendly fire, and under every danger
+	m.drawAct(c)
 	m.drawSprites(c, enemies)
 	m.drawSprites(c, pickups)
 	m.drawWhiteout(c)

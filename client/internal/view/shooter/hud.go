@@ -28,6 +28,9 @@ var (
 	unlit   = ui.Faint.Fade(0.45)
 )
 
+// hudHeight is how far down the scoreboard reaches.
+const hudHeight = 62
+
 // maxLifeIcons is the most lives shown as ships. More are shown as a number.
 const maxLifeIcons = 3
 
@@ -36,7 +39,7 @@ var weaponIcons = [...]*art.Pickup{
 }
 
 func (m *match) drawHUD(c *canvas.Canvas) {
-	card := canvas.Rect{X: 10, Y: 6, W: 268, H: 56}
+	card := canvas.Rect{X: 10, Y: 6, W: 268, H: hudHeight - 6}
 	for seat, ship := range m.scene.Ships {
 		if ship.Presence != game.Vacant {
 			m.drawCard(c, card, seat)
@@ -45,8 +48,6 @@ func (m *match) drawHUD(c *canvas.Canvas) {
 	}
 	m.drawProgress(c)
 	m.drawBossBar(c)
-	m.drawCaption(c)
-	m.drawAct(c)
 }
 
 // drawCard draws one player's part of the scoreboard.
@@ -139,7 +140,7 @@ func gauge(c *canvas.Canvas, r canvas.Rect, share float64, color canvas.Color) {
 }
 
 func (m *match) drawProgress(c *canvas.Canvas) {
-	r, stage := canvas.Rect{X: 1114, Y: 6, W: 156, H: 56}, m.scene.Stage
+	r, stage := canvas.Rect{X: 1114, Y: 6, W: 156, H: hudHeight - 6}, m.scene.Stage
 	accent := themeOf(m.scene).scenery.Accent
 	title, detail := fmt.Sprintf("STAGE %d / %d", stage.Number, stage.Count), strings.ToUpper(stage.Difficulty)
 	switch {

@@ -110,7 +110,7 @@ func TestWarningsShowWhereDangerComes(t *testing.T) {
 		{rules.KindRay, 200, 100, image.Pt(5, 100)},
 		{rules.KindPillar, 200, 180, image.Pt(200, 355)},
 		{rules.KindDrone, -20, 100, image.Pt(10, 100)},
-		{rules.KindRock, 300, -20, image.Pt(300, 10)},
+		{rules.KindRock, 300, -20, image.Pt(300, 10+hudHeight/zoom)},
 		{rules.KindSnakeHead, 300, 380, image.Pt(300, 350)},
 		{rules.KindWyrmHead, 700, 100, image.Pt(620, 100)},
 		{rules.KindDrone, 660, 100, image.Point{}},
@@ -129,6 +129,7 @@ func TestShakeAndFlashesObeyTheirSwitches(t *testing.T) {
 		s.Frame.Shake, s.Frame.Flashes = allowed.shake, allowed.flashes
 		s.Frame.Elapsed *= 3
 		m, shook := s.View.(*match), false
+		m.show(c, &rules.Scene{Boss: rules.Boss{MaxHealth: 9}, Sprites: []rules.Sprite{{Kind: rules.KindWarden, X: 500, Y: 180}}}, &s.Frame)
 		scene := rules.Scene{Bursts: []rules.Burst{{Kind: rules.BurstExplosion, Of: rules.KindWarden, X: 500, Y: 180}}}
 		var means []int
 		for range 40 {

@@ -50,6 +50,7 @@ type match struct {
 	now float64
 
 	effects
+	wreck wreck
 	mouse mouse
 	heard heard
 	hud   hud

@@ -70,5 +70,8 @@ func (m *match) drawArrow(c *canvas.Canvas, w rules.Warning) {
 		pose.Wide, pose.Tall, margin = 2, 2, 2*margin
 	}
 	x, y := min(max(w.X*zoom, margin), canvas.Width-margin), min(max(w.Y*zoom, margin), canvas.Height-margin)
+	if w.Y < 0 {
+		y += hudHeight
+	}
 	c.DrawPosed(art.Arrow, x, y, pose, 0.5+w.Progress, canvas.Color{})
 }

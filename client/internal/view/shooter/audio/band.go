@@ -13,13 +13,13 @@ var (
 		Vibrato: 0.14, VibratoRate: 6.2, Cutoff: 3300, Resonance: 0.25,
 	}
 	guitar = sound.Patch{
-		Wave: sound.Saw, Gain: 0.115, Detune: -12.06, Attack: 0.004, Decay: 0.4, Sustain: 0.75, Release: 0.08, Drive: 2,
+		Wave: sound.Saw, Gain: 0.14, Detune: -12.06, Attack: 0.004, Decay: 0.4, Sustain: 0.75, Release: 0.08, Drive: 2,
 		Sweep: -0.8, SweepTime: 0.06, Vibrato: 0.16, VibratoRate: 6, Cutoff: 2500, Resonance: 0.35,
 	}
 	flute = sound.Patch{Wave: sound.Triangle, Gain: 0.17, Hiss: 0.012, Attack: 0.05, Decay: 0.6, Sustain: 0.75, Release: 0.3, Vibrato: 0.14, VibratoRate: 4.8}
 	bell  = sound.Patch{Gain: 0.19, FM: 0.22, FMRatio: 4, Decay: 2.4, Release: 0.9}
 
-	pickedBass = sound.Patch{Wave: sound.Saw, Gain: 0.23, Decay: 0.3, Sustain: 0.6, Release: 0.04, Cutoff: 420, FilterSweep: 2.2, FilterTime: 0.16, Resonance: 0.3}
+	pickedBass = sound.Patch{Wave: sound.Saw, Gain: 0.2, Decay: 0.3, Sustain: 0.6, Release: 0.04, Cutoff: 420, FilterSweep: 2.2, FilterTime: 0.16, Resonance: 0.3}
 	roundBass  = sound.Patch{Gain: 0.16, FM: 0.22, FMRatio: 1, Attack: 0.008, Decay: 1, Sustain: 0.5, Release: 0.15}
 	growlBass  = sound.Patch{Wave: sound.Saw, Gain: 0.15, Decay: 0.18, Sustain: 0.55, Release: 0.03, Cutoff: 460, FilterSweep: 2.4, FilterTime: 0.1, Resonance: 0.5, Drive: 1.6}
 

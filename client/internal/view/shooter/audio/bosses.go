@@ -18,7 +18,7 @@ var (
 
 // boss leans on the half step above A.
 var boss = score{
-	tempo: 168, lead: reed, soft: flute, bass: growlBass, arpeggio: pluck, pad: trombone, drums: 0.27,
+	tempo: 168, lead: reed, soft: flute, bass: growlBass, arpeggio: pluck, pad: trombone, drums: 0.29,
 	sections: []section{
 		{chords: "Am Bb Am Bb", backing: bossCharge},
 		{chords: "Am Bb Am Gm Am Bb Am E", backing: bossCharge, tune: bossThreat + "G5:6 D5:6 Bb4:4 | " + bossThreat + "G#5:6 E5:6 B4:4"},
@@ -43,7 +43,7 @@ const finaleFall = "B5:4 F#5:2 D5:2 B4:2 D5:2 F#5:4 | A#5:4 F#5:2 C#5:2 A#4:2 C#
 // finale falls by half steps from B minor, and then brings back the first stage's
 // chorus, in D major.
 var finale = score{
-	tempo: 174, lead: trumpet, soft: bell, bass: growlBass, arpeggio: anvil, pad: trombone, drums: 0.27,
+	tempo: 174, lead: trumpet, soft: bell, bass: growlBass, arpeggio: anvil, pad: trombone, drums: 0.29,
 	sections: []section{
 		{chords: "Bm C Bm F#", backing: bossCharge},
 		{chords: "Bm F# A E G D Em F#", backing: bossSurge, tune: finaleFall +

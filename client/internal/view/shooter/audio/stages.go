@@ -19,7 +19,7 @@ var (
 
 // belt is a march in E minor, whose chorus rises into G major.
 var belt = score{
-	tempo: 144, lead: trumpet, soft: flute, bass: pickedBass, arpeggio: pluck, pad: violins, drums: 0.27,
+	tempo: 144, lead: trumpet, soft: flute, bass: pickedBass, arpeggio: pluck, pad: violins, drums: 0.31,
 	sections: []section{
 		{chords: "Em Em C D", backing: backing{bass: "[R:2]8", arpeggio: "[R F O X]4", pad: "P:16", drums: "[k+h:2 h?:2]4", fill: snareRoll}},
 		{chords: "Em C G D Em C Am B", backing: beltVerse, tune: beltCall +
@@ -79,7 +79,7 @@ var (
 
 // foundry is a riff in C minor, on an engine of semiquavers.
 var foundry = score{
-	tempo: 160, lead: guitar, soft: reed, bass: growlBass, arpeggio: anvil, pad: trombone, drums: 0.27,
+	tempo: 160, lead: guitar, soft: reed, bass: growlBass, arpeggio: anvil, pad: trombone, drums: 0.31,
 	sections: []section{
 		{chords: "Cm Cm Cm G", backing: backing{bass: foundryGrind.bass, arpeggio: foundryGrind.arpeggio, drums: "[k:2 w? h?]4", fill: snareRoll}},
 		{chords: "Cm Cm Ab Bb Cm Cm Ab G", backing: foundryGrind, tune: foundryRiff + "D5:3 F5:3 Bb4:6 .:4 | " + foundryRiff + "D5:3 B4:3 G4:10"},

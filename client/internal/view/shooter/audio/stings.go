@@ -24,7 +24,8 @@ var victory = score{
 	tempo: 168, lead: trumpet, soft: bell, bass: pickedBass, arpeggio: pluck, pad: violins, drums: 0.25, once: true,
 	sections: []section{
 		{chords: "G Eb F", backing: fanfare, tune: "D5:3 G5:3 B5:6 A5:2 G5:2 | Eb5:3 G5:3 Bb5:6 G5:2 Bb5:2 | F5:3 A5:3 C6:6 A5:2 C6:2"},
-		{chords: "G", backing: lastChord, tune: "B5+D6:16"},
+		{chords: "G D Em C D", backing: beltChorus, tune: beltAnthem + "A5:4 D6:4 A5:2 B5:2 C6:2 A5:2"},
+		{chords: "G", backing: lastChord, tune: "G5+B5:16"},
 	},
 }
 
