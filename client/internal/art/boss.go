@@ -41,6 +41,16 @@ func wound(p *canvas.Pen, x, y, radius float64, color canvas.Color) {
 // Weakness is the colour of an open core.
 var Weakness = canvas.RGB(0xffe45a)
 
+// Sunburst is the light that breaks out of a beaten boss.
+var Sunburst = sprite(720, 720, func(p *canvas.Pen) {
+	for i := range 17 {
+		length := 230 + 125*hash(i, 1)
+		light := canvas.Radial(0, 0, length, Weakness.Mix(canvas.White, 0.5).Light(), canvas.Color{})
+		p.Fill(canvas.Symmetric(0, 0, length, 4+20*hash(i, 2)).Turned(2.4*float64(i)), light)
+	}
+	p.Glow(0, 0, 240, ember.Light().Fade(0.6))
+})
+
 // Every boss has the same weak point: a Core that shines within turning sights, or
 // is shut behind an iris.
 var (

@@ -166,7 +166,7 @@ func (ps *Particles) Draw(c *canvas.Canvas, dx, dy, glare float64) {
 		case flash:
 			c.Glow(x, y, p.size, p.color.Light().Fade(glare*(1-t)))
 		case shockwave:
-			c.Ring(x, y, p.size*eased, 1+(3+p.size/40)*(1-t), p.color.Mix(canvas.White, 0.2).Light().Fade(0.7*(1-t)*(1-t)))
+			c.Ring(x, y, p.size*eased, 1+(3+p.size/160)*(1-t), p.color.Mix(canvas.White, 0.2).Light().Fade(0.9*(1-t)*(1-t)))
 		case shard:
 			sin, cos := math.Sincos(p.size*9 + p.age*11)
 			c.Line(x-cos*p.size/2, y-sin*p.size/2, x+cos*p.size/2, y+sin*p.size/2, 1+p.size/3, p.color.Shade(0.8+0.3*sin).Fade(1-t*t))

@@ -51,8 +51,10 @@ func (m *match) drawAct(c *canvas.Canvas) {
 	case rules.ActAlarm:
 		m.drawAlarm(c, age)
 	case rules.ActClear:
-		b := banner{strings.ToUpper(stage.Title), "STAGE CLEAR", "Bonus  " + ui.Thousands(int64(float64(stage.Bonus)*min(max(age-1.5, 0), 1))), ui.Good}
-		b.draw(c, 250, presence(age-bossThroes, clearSeconds-bossThroes))
+		const wait = bossThroes + whiteoutSeconds
+		counted := int64(float64(stage.Bonus) * min(max(age-wait, 0), 1))
+		b := banner{strings.ToUpper(stage.Title), "STAGE CLEAR", "Bonus  " + ui.Thousands(counted), ui.Good}
+		b.draw(c, 250, presence(age-wait, clearSeconds-wait))
 		if stage.Number < stage.Count {
 			curtain(c, 1-(clearSeconds-age)/curtainSeconds)
 		}

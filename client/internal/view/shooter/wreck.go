@@ -81,10 +81,7 @@ func (m *match) drawWreck(c *canvas.Canvas) {
 		return
 	}
 	t := (m.now - w.since) / bossThroes
-	for i := range int(3 + 8*t) {
-		shaft := canvas.Symmetric(0, 0, 160+260*t, 3+9*t).Turned(2.4*float64(i) + 0.3*t)
-		c.Shape(shaft.Moved(w.x+m.dx, w.y+m.dy), art.Weakness.Light().Fade(0.4*m.glare()))
-	}
+	c.DrawLit(art.Sunburst, w.x+m.dx, w.y+m.dy, (0.2+t)*m.glare(), canvas.Color{})
 	for i := len(w.parts) - 1; i >= 0; i-- {
 		x, y := m.at(w.parts[i].X, w.parts[i].Y)
 		m.drawBoss(c, &w.parts[i], art.Phases-1, x+3*math.Sin(m.now*70), y, art.Fire.Mix(canvas.White, t).Fade(0.6*t))
