@@ -59,6 +59,7 @@ type Canvas struct {
 	glyphs     map[glyphKey]*glyph
 	typesetter typesetter
 	masks      masker
+	spare      []uint32
 }
 
 // New returns a black canvas for a window of the given size in pixels.

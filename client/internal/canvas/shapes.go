@@ -11,9 +11,10 @@ func (c *Canvas) Fill(r Rect, color Color) {
 	if r.W > 0 && r.H > 0 { // a hairline stays visible in a small window
 		box.Max = image.Pt(max(box.Max.X, box.Min.X+1), max(box.Max.Y, box.Min.Y+1))
 	}
-	src := spread(color.pixel())
-	for y := max(box.Min.Y, c.clip.Min.Y); y < min(box.Max.Y, c.clip.Max.Y); y++ {
-		c.span(y, box.Min.X, box.Max.X, src)
+	box = box.Intersect(c.clip)
+	src := c.plain(box.Dx(), color.pixel())
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		blend(c.row(y, box.Min.X, box.Max.X), src, 256, 0)
 	}
 }
 
@@ -23,12 +24,13 @@ func (c *Canvas) Fade(r Rect, left, right Color) {
 	box := whole.Intersect(c.clip)
 	from, to := spread(left.pixel()), spread(right.pixel())
 	step := 256 << 16 / max(whole.Dx(), 1)
+	src := c.scratch(box.Dx())
+	for i := range src {
+		k := uint32((box.Min.X - whole.Min.X + i) * step >> 16)
+		src[i] = (from.times(256-k) + to.times(k)).pixel()
+	}
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		row := c.row(y, box.Min.X, box.Max.X)
-		for i := range row {
-			k := uint32((box.Min.X - whole.Min.X + i) * step >> 16)
-			row[i] = (from.times(256-k) + to.times(k)).over(row[i])
-		}
+		blend(c.row(y, box.Min.X, box.Max.X), src, 256, 0)
 	}
 }
 
@@ -55,10 +57,7 @@ func (c *Canvas) span(y, x0, x1 int, src lanes) {
 	if x0 >= x1 || src == 0 {
 		return
 	}
-	row := c.row(y, x0, x1)
-	for i, p := range row {
-		row[i] = src.over(p)
-	}
+	blend(c.row(y, x0, x1), c.plain(x1-x0, src.pixel()), 256, 0)
 }
 
 // Glow paints a soft spot that fades from its centre to nothing at the radius.

@@ -69,44 +69,23 @@ func (c *Canvas) Draw(s *Sprite, x, y float64) { c.DrawLit(s, x, y, 1, Color{}) 
 func (c *Canvas) DrawLit(s *Sprite, x, y, opacity float64, light Color) {
 	r := s.at(c.scale)
 	at := image.Pt(c.round(x)-r.w/2, c.round(y)-r.h/2)
-	fade, flash := uint32(unit(opacity)*256), spread(light.Light().pixel())
+	fade, flash := uint32(unit(opacity)*256), light.Light().pixel()
 	for py := max(at.Y, c.clip.Min.Y); py < min(at.Y+r.h, c.clip.Max.Y); py++ {
 		used := r.spans[py-at.Y]
 		x0, x1 := max(at.X+used.from, c.clip.Min.X), min(at.X+used.to, c.clip.Max.X)
 		if x0 >= x1 {
 			continue
 		}
-		dst := c.row(py, x0, x1)
-		src := r.pix[(py-at.Y)*r.w+x0-at.X:][:len(dst)]
-		if fade == 256 && flash == 0 {
-			copyOver(dst, src)
-			continue
-		}
-		for i, p := range src {
-			if p != 0 {
-				dst[i] = flash.times(p >> 24 * fade >> 8).over(spread(p).times(fade).over(dst[i]))
-			}
-		}
+		blend(c.row(py, x0, x1), r.pix[(py-at.Y)*r.w+x0-at.X:][:x1-x0], fade, flash)
 	}
 }
 
-func copyOver(dst, src []uint32) {
-	dst = dst[:len(src)]
-	for i, p := range src {
-		if p >= 0xff000000 {
-			dst[i] = p
-		} else if p != 0 {
-			dst[i] = spread(p).over(dst[i])
-		}
-	}
-}
-
-// Scroll replaces the whole picture with an opaque sprite as high as the
+// Scroll replaces whole rows of the picture with an opaque sprite as high as the
 // screen, repeated sideways and moved left by offset.
 func (c *Canvas) Scroll(s *Sprite, offset float64) {
 	r := s.at(c.scale)
 	start := (c.round(offset)%r.w + r.w) % r.w
-	for y := range min(c.h, r.h) {
+	for y := c.clip.Min.Y; y < min(c.clip.Max.Y, r.h); y++ {
 		dst, src := c.row(y, 0, c.w), r.pix[y*r.w:(y+1)*r.w]
 		for from := start; len(dst) > 0; from = 0 {
 			dst = dst[copy(dst, src[from:]):]

@@ -1,0 +1,21 @@
+package canvas
+
+// blend is [blendPortably] with SSE2, which every such processor has. Most of a
+// frame's time goes here.
+func blend(dst, src []uint32, fade, flash uint32) {
+	whole := len(src) &^ 3
+	blendFours(dst[:whole], src[:whole], fade, flash)
+	if whole < len(src) {
+		blendPortably(dst[whole:], src[whole:], fade, flash)
+	}
+}
+
+// blendFours takes rows of one length, which is a multiple of four.
+//
+//go:noescape
+func blendFours(dst, src []uint32, fade, flash uint32)
+
+// sample is [samplePortably] with SSE2. w and h must be above 0.
+//
+//go:noescape
+func sample(row, pix []uint32, w, h, u, v, du, dv int)
