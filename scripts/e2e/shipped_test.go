@@ -46,7 +46,7 @@ func playInstalled(t *testing.T, bin string) {
 		return rig.Finish(t, command("hubctl", "status")).Code == 0
 	})
 	wantText(t, "sortie doctor", rig.Must(t, command("sortie", "doctor", "localhost")), "UDP")
-	report := rig.MustBuild(t, command("sortie-bot", append(rig.WholeMatch(), "--hub", "localhost")...))
+	report := rig.MustBuild(t, command("sortie-bot", append(rig.ShortMatch(), "--hub", "localhost")...))
 	wantText(t, "sortie-bot", report, "1 finished")
 	rig.Eventually(t, "the match's result to be stored", func() bool {
 		return strings.Contains(rig.Must(t, command("hubctl", "results")), "shooter")

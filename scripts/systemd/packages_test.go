@@ -107,7 +107,7 @@ func TestShippedPackages(t *testing.T) {
 func (m *machine) playAMatch() {
 	m.t.Helper()
 	var report rig.Report
-	out := rig.MustBuild(m.t, m.command("sortie-bot --hub localhost --json "+strings.Join(rig.WholeMatch(), " ")))
+	out := rig.MustBuild(m.t, m.command("sortie-bot --hub localhost --json "+strings.Join(rig.ShortMatch(), " ")))
 	rig.Check(m.t, json.Unmarshal([]byte(out), &report))
 	if !report.Flawless() || report.Matches != 1 {
 		m.t.Fatalf("want one flawless match, got %+v", report)

@@ -59,7 +59,7 @@ func (b *bot) chooseGoal(o *outlook) intent {
 			cost *= 3
 		default:
 		}
-		if inField(meeting) && (least < 0 || cost < least) {
+		if inField(meeting) && meeting.X < fixed.Int(o.rules.frontier) && (least < 0 || cost < least) {
 			aim.goal.Y, aim.target, aim.meeting, quarry, least = meeting.Y, t.kind, meeting, t.id, cost
 		}
 	}

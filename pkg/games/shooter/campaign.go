@@ -107,8 +107,8 @@ func (m *match) endWaves() {
 // straggleSteps is how long a stage with no boss waits for its field to empty.
 const straggleSteps = 25 * stepRate
 
-// clearStage rewards every player, and makes up their lives to the number that
-// they began with. So nobody sits out more than the rest of a stage.
+// clearStage rewards every player, and makes up their lives, so that nobody sits
+// out more than the rest of a stage.
 func (m *match) clearStage(bonus int32) {
 	m.begin(ActClear)
 	m.sweep(false)
@@ -116,7 +116,7 @@ func (m *match) clearStage(bonus int32) {
 	for seat := range int32(Seats) {
 		p := &m.pilots[seat]
 		p.earn(m.bonus + p.lives*lifeBonus)
-		for p.presence != game.Vacant && p.lives < scales[m.difficulty].lives {
+		for p.presence != game.Vacant && p.lives < scales[m.difficulty].refill {
 			m.grantLife(seat)
 		}
 	}

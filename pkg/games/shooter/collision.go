@@ -47,7 +47,8 @@ func (m *match) boxOf(e ecs.Entity) box {
 func (m *match) justMet(friend, other ecs.Entity) bool {
 	was := func(e ecs.Entity) box { return box{m.positions.Get(e).before, m.hitboxes.Get(e).half} }
 	justFired := m.kindOf(friend) != KindPod && m.bodies.Get(friend).start+1 == m.step
-	return justFired || m.bodies.Get(other).start == m.step || !was(friend).overlaps(was(other))
+	justCame := m.bodies.Get(other).start == m.step || m.kindOf(friend) != KindPod && was(other).centre.X > fixed.Int(m.rules.frontier)
+	return justFired || justCame || !was(friend).overlaps(was(other))
 }
 
 func (m *match) resolve(c contact) {
@@ -111,6 +112,9 @@ func (m *match) shotMeets(shot, other ecs.Entity) {
 			m.destroy(other)
 		}
 	case ClassEnemy:
+		if m.positions.Get(other).X > fixed.Int(m.rules.frontier) {
+			return
+		}
 		if spent = !own.is(piercing) || kind.is(massive); spent || m.justMet(shot, other) {
 			m.hurt(other, shot)
 		}

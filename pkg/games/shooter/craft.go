@@ -41,6 +41,9 @@ type rules struct {
 	// A pod docks podDock pixels from its ship, and is launched podReach, at
 	// podSpeed pixels a step. A press of podHold steps brings it round.
 	podDock, podReach, podSpeed, podHold int32
+	// Shots pass through an enemy that is right of frontier, so that it is seen
+	// before it is destroyed.
+	frontier int32
 }
 
 var currentRules = rules{
@@ -49,6 +52,16 @@ var currentRules = rules{
 	reload: 10, tapReload: 6, muzzle: 18, boltSpeed: 10 * subpixels,
 	chargeSteps: 28, beamSpeed: 13 * subpixels,
 	podDock: 24, podReach: 220, podSpeed: 7, podHold: 18,
+	frontier: Width - 56,
+}
+
+// rulesFor returns the rules of the stages, or of a swarm, which has no frontier.
+func rulesFor(swarm int32) rules {
+	r := currentRules
+	if swarm > 0 {
+		r.frontier = 2 * Width
+	}
+	return r
 }
 
 // confine keeps a ship within its bounds.

@@ -13,10 +13,11 @@ const (
 
 var difficultyNames = []string{easy: "easy", normal: "normal", hard: "hard"}
 
-// scale is what a difficulty and the number of players change. All but lives are
-// percentages.
+// scale is what a difficulty and the number of players change. All but the
+// first two are percentages.
 type scale struct {
-	lives int32
+	// A player starts with lives, and each later stage with at least refill.
+	lives, refill int32
 	// shotSpeed and fireRate are the enemies'.
 	shotSpeed, fireRate int32
 	// armour is the health of tough enemies, and bossArmour that of bosses.
@@ -27,18 +28,18 @@ type scale struct {
 
 var (
 	scales = [...]scale{
-		easy:   {lives: 5, shotSpeed: 80, fireRate: 60, armour: 80, bossArmour: 75},
-		normal: {lives: 3, shotSpeed: 100, fireRate: 100, armour: 100, bossArmour: 100},
-		hard:   {lives: 3, shotSpeed: 135, fireRate: 175, armour: 140, bossArmour: 130, snipers: 40},
+		easy:   {lives: 5, refill: 5, shotSpeed: 80, fireRate: 60, armour: 80, bossArmour: 75},
+		normal: {lives: 3, refill: 3, shotSpeed: 100, fireRate: 100, armour: 100, bossArmour: 100},
+		hard:   {lives: 3, refill: 1, shotSpeed: 145, fireRate: 190, armour: 140, bossArmour: 130, snipers: 40},
 	}
 	// perPlayer is what each player beyond the first adds, in percent of the
 	// difficulty's own value, or for snipers in percent of the enemies.
 	perPlayer = scale{fireRate: 12, armour: 60, bossArmour: 85, snipers: 6}
 )
 
-// toughHealth is the least health that armour adds to. Whatever has less falls to
-// a shot or two, however many are playing.
-const toughHealth = 12
+// An enemy with less than toughHealth has no armour. Each player beyond the first
+// adds frailBonus to its health instead.
+const toughHealth, frailBonus = 12, 2
 
 // crew returns the number of players who are there and have a life.
 func (m *match) crew() int32 {

@@ -80,6 +80,21 @@ func TestASnakeFollowsItsHeadAndDiesWithIt(t *testing.T) {
 	}
 }
 
+func TestAnEnemyIsSeenBeforeItCanBeShot(t *testing.T) {
+	tb := quiet(t, 1)
+	tb.pilots[0].fit(WeaponLaser, 1)
+	tb.put(t, `kind = "drone", y = 72, speed = 30`)
+	last := float64(Width)
+	watch(tb, 300, InputRapid, func(s *Scene) {
+		for _, drone := range spritesOf(s, KindDrone) {
+			last = drone.X
+		}
+	})
+	if frontier := float64(tb.rules.frontier); tb.pilots[0].kills != 1 || last > frontier+1 || last < frontier-10 {
+		t.Errorf("it was last seen at %v", last)
+	}
+}
+
 func TestABoulderBreaksIntoFallingShards(t *testing.T) {
 	tb := quiet(t, 1)
 	tb.put(t, `kind = "boulder", y = 72`)

@@ -95,6 +95,7 @@ func (g Game) Start(setup game.Setup) (game.Match, error) {
 	m := newMatch()
 	m.dice, m.swarm = dice(setup.Seed), int32(options.Int(optionSwarm))
 	m.difficulty = difficulty(slices.Index(difficultyNames, options[optionDifficulty]))
+	m.rules = rulesFor(m.swarm)
 	m.number, m.scroll = 1, scroll{speed: subpixels, before: subpixels}
 	if options[optionPart] == partBosses {
 		m.bossesOnly = 1

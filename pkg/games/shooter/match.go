@@ -40,7 +40,7 @@ type match struct {
 }
 
 func newMatch() *match {
-	m := &match{rules: currentRules}
+	m := new(match)
 	m.init()
 	return m
 }

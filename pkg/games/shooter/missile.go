@@ -72,7 +72,7 @@ func (m *match) seek(from fixed.Vec, climb fixed.Num) (target uint32, course pat
 		if found && distance >= least {
 			continue
 		}
-		if at, inside := m.foresee(l.entity, m.step+uint32(steps)); inside {
+		if at, inside := m.foresee(l.entity, m.step+uint32(steps)); inside && at.X < fixed.Int(m.rules.frontier) {
 			target, least, flight, way, found = l.id, distance, steps, at.Sub(from), true
 		}
 	}

@@ -101,7 +101,7 @@ func (p *Predictor) strikeEnemy(bolt *seenBolt, from point, targets []Sprite) bo
 		enemy := &targets[i]
 		traits := enemy.Kind.traits()
 		reach := float64(traits.hitbox.W+size.W) / 2
-		if math.Abs(to.y-enemy.Y) >= float64(traits.hitbox.H+size.H)/2 || traits.class != ClassEnemy ||
+		if math.Abs(to.y-enemy.Y) >= float64(traits.hitbox.H+size.H)/2 || traits.class != ClassEnemy || enemy.X > float64(p.rules.frontier) ||
 			max(from.x, to.x) <= enemy.X-reach || min(from.x, to.x) >= enemy.X+reach ||
 			bolt.kind.is(piercing) && !enemy.Kind.is(massive) {
 			continue

@@ -146,7 +146,7 @@ func TestCorrectionsAreEasedIn(t *testing.T) {
 func TestAKillIsShownOnceAndCancelsTheShotsNotYetFired(t *testing.T) {
 	tb := quiet(t, 1)
 	tb.lag = 12
-	tb.put(t, `kind = "lobber", x = 600, y = 72, speed = 120, fire = "ring", first = 1.1, reload = 9`)
+	tb.put(t, `kind = "lobber", x = 580, y = 72, speed = 120, fire = "ring", first = 1.1, reload = 9`)
 	tb.idle(longNotice - notice)
 	var warned, flashed bool
 	bursts := watch(tb, 200, InputRapid, func(scene *Scene) {

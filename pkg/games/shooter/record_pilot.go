@@ -5,19 +5,19 @@ import "github.com/sortie/sortie/pkg/game"
 func (r *rules) write(view *game.View) {
 	view.Add(idRules, 0, r.left, r.top, r.right, r.bottom, r.speed, r.diagonal, r.boost, r.diagonalBoost,
 		r.reload, r.tapReload, r.muzzle, r.boltSpeed, r.chargeSteps, r.beamSpeed,
-		r.podDock, r.podReach, r.podSpeed, r.podHold)
+		r.podDock, r.podReach, r.podSpeed, r.podHold, r.frontier)
 }
 
 func readRules(view *game.View) (rules, bool) {
 	record, _ := view.Find(idRules)
 	f := record.Fields
-	if len(f) < 18 || f[8] <= 0 || f[12] <= 0 || f[16] <= 0 {
+	if len(f) < 19 || f[8] <= 0 || f[12] <= 0 || f[16] <= 0 {
 		return rules{}, false
 	}
 	return rules{
 		left: f[0], top: f[1], right: f[2], bottom: f[3], speed: f[4], diagonal: f[5], boost: f[6], diagonalBoost: f[7],
 		reload: f[8], tapReload: f[9], muzzle: f[10], boltSpeed: f[11], chargeSteps: f[12], beamSpeed: f[13],
-		podDock: f[14], podReach: f[15], podSpeed: f[16], podHold: f[17],
+		podDock: f[14], podReach: f[15], podSpeed: f[16], podHold: f[17], frontier: f[18],
 	}, true
 }
 

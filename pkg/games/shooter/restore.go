@@ -56,6 +56,7 @@ func (m *match) load(saved []byte) error {
 	if matches != 1 || campaigns != 1 || pilots != Seats {
 		return fmt.Errorf("the save has %d matches, %d campaigns and %d seats, and must have 1, 1 and %d", matches, campaigns, pilots, Seats)
 	}
+	m.rules = rulesFor(m.swarm)
 	return cmp.Or(m.resume(), m.relist())
 }
 

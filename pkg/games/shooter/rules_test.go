@@ -127,10 +127,16 @@ func TestEnemiesScaleWithDifficultyAndPlayers(t *testing.T) {
 		}
 	}
 	tb := quiet(t, 2)
-	tb.put(t, `kind = "drone", difficulty = "hard"`)
-	tb.put(t, `kind = "drone", players = 3`)
-	if tb.put(t, `kind = "drone", difficulty = "normal", players = 2`); tb.count(KindDrone) != 1 {
-		t.Errorf("%d drones came", tb.count(KindDrone))
+	tb.put(t, `kind = "dart", difficulty = "hard"`)
+	tb.put(t, `kind = "dart", players = 3`)
+	if tb.put(t, `kind = "dart", difficulty = "normal", players = 2`); tb.count(KindDart) != 1 {
+		t.Errorf("%d darts came", tb.count(KindDart))
+	}
+	for players, want := range map[int]int{1: 6, 2: 9, 3: 12, 4: 15} {
+		tb := onStage(t, players, "[[wave]]\nseconds = 9\nsquad = [{kind = 'drone', count = 6, y = 20}]")
+		if tb.idle(introSteps + 100); tb.count(KindDrone) != want {
+			t.Errorf("%d drones came for %d players", tb.count(KindDrone), players)
+		}
 	}
 }
 

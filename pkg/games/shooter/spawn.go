@@ -93,6 +93,28 @@ func (m *match) send(s *squad, n int32) {
 		m.cargoes.Set(e, cargo{s.cargo})
 	}
 	m.trail(e, p, s.length)
+	if s.kind == KindDrone || s.kind == KindWeaver {
+		m.escort(s.kind, p, n)
+	}
+}
+
+// escort sends unarmed wingmen with the n-th of a squad: half as many again for
+// each player beyond the first, so that all have something to shoot at.
+func (m *match) escort(kind Kind, p path, n int32) {
+	const gap = 20
+	others := m.crew() - 1
+	p.start += gap / 4
+	for i := range (n+1)*others/2 - n*others/2 {
+		wingman, side := p, gap*(1-(n+i)%2*2)
+		if abs(p.vx) >= abs(p.vy) {
+			wingman.y += side
+		} else {
+			wingman.x += side
+		}
+		if e, ok := m.launchHazard(kind, wingman); ok {
+			m.toughen(e)
+		}
+	}
 }
 
 // trail sends a snake's segments along its head's path, each a little later.
@@ -116,7 +138,11 @@ func (m *match) trail(head ecs.Entity, p path, segments int32) {
 
 // toughen scales a new enemy's health to the difficulty and the players.
 func (m *match) toughen(e ecs.Entity) {
-	if h := m.healths.Get(e); h != nil && h.points >= toughHealth {
+	switch h := m.healths.Get(e); {
+	case h == nil:
+	case h.points >= toughHealth:
 		h.points = h.points * m.scale().armour / 100
+	default:
+		h.points += frailBonus * max(m.crew()-1, 0)
 	}
 }

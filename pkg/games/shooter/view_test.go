@@ -136,7 +136,7 @@ func TestAnyViewCanBeDrawnAndPlayed(t *testing.T) {
 				idRules, idStage, idTitle, idPilots, idPilots + 1, idOutfits, idTallies, idCaption,
 				idPickups, idBolts, idHazards, idHazards + 1, idTerrain, idTerrain + 1, 1 << 31,
 			} {
-				view.Add(id, 0, rapid.SliceOfN(value, 17, 22).Draw(t, "fields")...)
+				view.Add(id, 0, rapid.SliceOfN(value, 18, 22).Draw(t, "fields")...)
 			}
 			sight := game.Sight{View: view, Seat: rapid.IntRange(-1, Seats).Draw(t, "seat"), Pending: []game.Input{InputFire | InputPod, 1, 127}}
 			predictor.Scene(sight, 0.5)

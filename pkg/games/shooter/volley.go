@@ -45,9 +45,9 @@ var patternNames = []string{
 
 const (
 	// Speeds of enemy shots at the normal difficulty, in pixels a step.
-	pelletSpeed = fixed.One * 10 / 4
-	needleSpeed = fixed.One * 15 / 4
-	orbSpeed    = fixed.One * 13 / 8
+	pelletSpeed = fixed.One * 9 / 4
+	needleSpeed = fixed.One * 14 / 4
+	orbSpeed    = fixed.One * 6 / 4
 	// A ray or a pillar lasts for lightSteps, and then there is none for darkSteps.
 	lightSteps, darkSteps = 54, 66
 )

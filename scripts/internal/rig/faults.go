@@ -84,5 +84,10 @@ func (h *Hub) InstallBrokenRoomd() {
 	Install(h.t, broken, h.Roomd)
 }
 
-// WholeMatch returns the bots' flags for one short match, played to its result.
-func WholeMatch() []string { return []string{"--matches", "1", "--duration", "10m"} }
+// WholeMatch returns the bots' flags for one match, played to its result.
+func WholeMatch() []string { return []string{"--matches", "1", "--duration", "20m"} }
+
+// ShortMatch is WholeMatch for the shooter's first boss, which takes about a minute.
+func ShortMatch() []string {
+	return append(WholeMatch(), "--option", "stage=belt", "--option", "part=bosses")
+}
