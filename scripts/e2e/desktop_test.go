@@ -20,7 +20,7 @@ func (w *window) hostPractice(name string) {
 	w.press("c")
 	w.reach("New room")
 	w.write(name)
-	w.press("Tab", "Tab", "1", "Return")
+	w.press("Tab", "Tab", "Tab", "Tab", "Tab", "1", "Return")
 	w.reach("Waiting room (1 seated, 0 ready)")
 }
 

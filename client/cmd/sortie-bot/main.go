@@ -41,16 +41,18 @@ var program = cli.Program{
 		"sortie-bot --hub localhost --join 1 --players 3 --matches 1",
 		"sortie-bot --hub localhost --option swarm=100 --rtt 100ms --jitter 10ms --loss 0.05 --json",
 		"sortie-bot --hub localhost --idle 500",
+		"sortie-bot --hub localhost --game banqi --matches 1",
 		"sortie-bot --offline --seed 7 --json",
+		"sortie-bot --offline --option stage=mine.toml",
 	},
 }
 
 type flags struct {
 	Hub      string         `placeholder:"ADDR" help:"The hub to play on: host, host:port, [v6]:port or an IPv6 address."`
-	Game     string         `default:"shooter" help:"The game to play."`
+	Game     string         `default:"shooter" help:"The game to play: shooter, maze or banqi."`
 	Rooms    int            `default:"1" help:"The number of rooms to create."`
-	Players  *int           `placeholder:"4" help:"The number of bots in each room."`
-	Option   []string       `placeholder:"KEY=VALUE" sep:"none" help:"One of the game's options. Repeat it for more."`
+	Players  *int           `placeholder:"4" help:"The number of bots in each room. The default is 4, or as many as the game seats if that is fewer."`
+	Option   []string       `placeholder:"KEY=VALUE" sep:"none" help:"One of the game's options. Repeat it for more. Offline, an option such as stage may name a file."`
 	Duration *time.Duration `placeholder:"30s" help:"How long to play, once all have joined. With --matches there is no limit unless this is given. Offline it is time on the game's clock, 30m unless given."`
 	Matches  int            `placeholder:"N" help:"Stop when each room has finished this many matches."`
 	Join     int            `placeholder:"N" help:"Join room N instead of creating rooms."`
@@ -94,6 +96,9 @@ func (f *flags) run(ctx context.Context) error {
 
 func (f *flags) runOffline(ctx context.Context, config bots.Config) error {
 	match := bots.Offline{Game: config.Game, Options: config.Options, Players: config.Players, Seed: f.Seed, Limit: config.Duration}
+	if err := match.ReadFiles(); err != nil {
+		return cli.Usagef("%v", err)
+	}
 	if err := match.Check(); err != nil {
 		return cli.Usagef("%v", err)
 	}

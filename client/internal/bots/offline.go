@@ -5,6 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/sortie/sortie/pkg/game"
@@ -14,6 +19,8 @@ import (
 type Offline struct {
 	Game    game.Game
 	Options game.Options
+	// Files holds the contents of the files that options name, by key.
+	Files   map[string][]byte
 	Players int
 	Seed    uint64
 	// Limit is the time on the game's clock after which the match is cut short.
@@ -45,19 +52,57 @@ func (o Offline) Check() error {
 	if o.Players < info.MinSeats || o.Players > info.MaxSeats {
 		return fmt.Errorf("%s is for %d to %d players, not %d", info.Name, info.MinSeats, info.MaxSeats, o.Players)
 	}
-	_, err := info.Resolve(o.Options)
+	_, err := o.resolve()
 	return err
+}
+
+// resolve checks the options and their files, and fills in the defaults.
+func (o Offline) resolve() (game.Options, error) {
+	plain := maps.Clone(o.Options)
+	for key, data := range o.Files {
+		delete(plain, key)
+		if err := o.Game.(game.FileChecker).CheckFile(key, o.Options[key], data); err != nil {
+			return nil, err
+		}
+	}
+	options, err := o.Game.Info().Resolve(plain)
+	if err == nil {
+		maps.Copy(options, o.Options)
+	}
+	return options, err
+}
+
+// ReadFiles reads the file of each option that takes one and has none of its own
+// choices as its value.
+func (o *Offline) ReadFiles() error {
+	o.Files = map[string][]byte{}
+	for _, option := range o.Game.Info().Options {
+		path, given := o.Options[option.Key]
+		if !given || option.Folder == "" || slices.Contains(option.Choices, path) {
+			continue
+		}
+		file, err := os.Open(path)
+		if err == nil {
+			// One byte too many is enough for the game to refuse it.
+			o.Files[option.Key], err = io.ReadAll(io.LimitReader(file, game.MaxFileSize+1))
+			file.Close()
+		}
+		if err != nil {
+			return fmt.Errorf("option %s must be a file or one of %s: %w", option.Key, strings.Join(option.Choices, ", "), err)
+		}
+	}
+	return nil
 }
 
 // Play plays the match, which must have passed Check, until it ends, reaches its
 // limit or ctx is done. Bots get views only as often as they would in a room.
 func (o Offline) Play(ctx context.Context) (OfflineReport, error) {
 	info := o.Game.Info()
-	options, err := info.Resolve(o.Options)
+	options, err := o.resolve()
 	if err != nil {
 		return OfflineReport{}, err
 	}
-	setup := game.Setup{Seed: o.Seed, Options: options, Seats: make([]game.Presence, info.MaxSeats)}
+	setup := game.Setup{Seed: o.Seed, Options: options, Files: o.Files, Seats: make([]game.Presence, info.MaxSeats)}
 	bots, sights := make([]game.Bot, o.Players), make([]game.Sight, o.Players)
 	for seat := range bots {
 		setup.Seats[seat] = game.Present

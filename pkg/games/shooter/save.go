@@ -127,6 +127,7 @@ func (p *pilot) fields(c *codec) {
 	field(c, &p.chain, 0, maxCount)
 	field(c, &p.bestChain, 0, maxCount)
 	field(c, &p.chainUntil, 0, lastStep)
+	field(c, &p.milestones, 0, math.MaxUint16)
 }
 
 // savedStore is a store of any component.

@@ -21,6 +21,7 @@ func (m *match) spawn() {
 		m.refillSwarm()
 	default:
 		m.direct()
+		m.reward()
 	}
 }
 

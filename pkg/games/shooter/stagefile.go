@@ -40,7 +40,7 @@ type stageReader struct {
 // parseStage reads a stage file. An error gives the name, the line and the cause.
 func parseStage(name string, data []byte) (*stage, error) {
 	if len(data) > game.MaxFileSize {
-		return nil, fmt.Errorf("%s:1: the file has %d bytes, and the limit is %d", name, len(data), game.MaxFileSize)
+		return nil, fmt.Errorf("%s:1: the file is over the limit of %d bytes", name, game.MaxFileSize)
 	}
 	t := tomldoc.Parse(name, data)
 	t.Allow("a stage", "title", "theme", "boss", "boss_health", "wave")

@@ -59,6 +59,11 @@ func (r *stageReader) readTerrain(t *tomldoc.Table, speed int32) uint32 {
 // line is the bottom row.
 func (m *terrainMap) read(t *tomldoc.Table, key string) {
 	text := strings.TrimRight(t.Text(key), " \t\n")
+	// TOML drops the line break after the opening quotes, unless blanks come first.
+	skipped := 0
+	if first, rest, _ := strings.Cut(text, "\n"); first != "" && strings.Trim(first, " \t") == "" {
+		text, skipped = rest, 1
+	}
 	if text == "" {
 		return
 	}
@@ -74,7 +79,7 @@ func (m *terrainMap) read(t *tomldoc.Table, key string) {
 	for i, line := range strings.Split(text, "\n") {
 		for column, symbol := range []rune(strings.TrimRight(line, " \t")) {
 			if column == maxColumns {
-				t.FailInTextf(key, i, "a line of terrain has at most %d columns", maxColumns)
+				t.FailInTextf(key, skipped+i, "a line of terrain has at most %d columns", maxColumns)
 				return
 			}
 			if column == len(m.columns) {
@@ -88,7 +93,7 @@ func (m *terrainMap) read(t *tomldoc.Table, key string) {
 			case symbol == '+':
 				m.columns[column].breakable |= 1 << row
 			case symbol != '.' && symbol != ' ':
-				t.FailInTextf(key, i, "column %d has %+q, and terrain is made of . # + T E V P", column+1, symbol)
+				t.FailInTextf(key, skipped+i, "column %d has %+q, and terrain is made of . # + T E V P", column+1, symbol)
 				return
 			}
 			m.columns[column].breakable &^= m.columns[column].solid

@@ -8,6 +8,8 @@ const (
 	chainSteps    = 150
 	chainLinks    = 8
 	maxMultiplier = 5
+	// The milestones of a score are 1, 3, 6, 10 and so on times milestone.
+	milestone = 8000
 )
 
 // tally is what a player has done. The swarm mode keeps none.
@@ -16,6 +18,8 @@ type tally struct {
 	// chain is the kills in the last run, which is over at step chainUntil.
 	chain, bestChain int32
 	chainUntil       uint32
+	// milestones counts those that the score has passed.
+	milestones int32
 }
 
 func (t *tally) multiplier() int32 { return min(1+t.chain/chainLinks, maxMultiplier) }
@@ -41,6 +45,18 @@ func (m *match) credit(seat int32, kind Kind) {
 		add(&p.kills, 1)
 		add(&p.chain, 1)
 		p.chainUntil, p.bestChain = m.step+chainSteps, max(p.bestChain, p.chain)
+	}
+}
+
+// reward gives a life at each milestone to a lone player, whom no friend can bring back.
+func (m *match) reward() {
+	for seat := range int32(Seats) {
+		p := &m.pilots[seat]
+		if next := int64(p.milestones) + 1; p.lives > 0 && int64(p.score) >= milestone*next*(next+1)/2 {
+			if p.milestones++; m.countPilots(func(p *pilot) bool { return p.presence != game.Vacant }) == 1 {
+				m.grantLife(seat)
+			}
+		}
 	}
 }
 

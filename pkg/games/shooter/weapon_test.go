@@ -264,3 +264,15 @@ func TestAChainMultipliesTheScoreUntilItBreaks(t *testing.T) {
 		t.Errorf("the tally is %+v", got)
 	}
 }
+
+func TestALonePlayerEarnsLives(t *testing.T) {
+	for players, want := range map[int][]int32{1: {3, 4, 4, 5, 6}, 2: {3, 3, 3, 3, 3}} {
+		tb := quiet(t, players)
+		for i, score := range []int32{7999, 8000, 23999, 24000, 48000} {
+			tb.pilots[0].score = score
+			if tb.idle(2); tb.pilots[0].lives != want[i] {
+				t.Errorf("%d players: %d lives at %d points", players, tb.pilots[0].lives, score)
+			}
+		}
+	}
+}
