@@ -30,7 +30,7 @@ func TestAShipThatDoesNotMoveLoses(t *testing.T) {
 func TestThreeLivesEachWithAShield(t *testing.T) {
 	tb := quiet(t, 1)
 	result := tb.finish(t, func() {
-		if tb.step%5 == 0 {
+		if tb.pilots[0].score = 0; tb.step%5 == 0 { // A score would earn more lives.
 			tb.put(t, `kind = "drone", from = "left", x = 20, y = 72`)
 		}
 		tb.play()
