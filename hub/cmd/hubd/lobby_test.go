@@ -24,7 +24,8 @@ import (
 // caller makes requests that the client library would not.
 type caller struct {
 	*testing.T
-	stream net.Conn
+	session *yamux.Session
+	stream  net.Conn
 }
 
 func (h *hub) connect() caller {
@@ -34,9 +35,10 @@ func (h *hub) connect() caller {
 	must(wire.ReadFrame(conn, lobby.MaxHelloFrame))
 	config := yamux.DefaultConfig()
 	config.LogOutput = io.Discard
-	stream := must(must(yamux.Client(conn, config)).Open())
+	session := must(yamux.Client(conn, config))
+	stream := must(session.Open())
 	check(h.T, wire.WriteFrame(stream, must(wire.Marshal(lobby.Open{Stream: lobby.StreamRequests}))))
-	return caller{h.T, stream}
+	return caller{h.T, session, stream}
 }
 
 func (c caller) call(id lobby.ID, body any) (reply lobby.Envelope, code lobby.Code) {

@@ -132,6 +132,9 @@ func (c *chat) start(in *inbox, cursor string, fresh bool, earliest time.Time) u
 	return in.sent
 }
 
+// issued reports whether a cursor is this hub's, and not an earlier one's.
+func (c *chat) issued(cursor string) bool { return strings.HasPrefix(cursor, c.run+".") }
+
 func (c *chat) cursor(position uint64) string { return c.run + "." + strconv.FormatUint(position, 10) }
 
 // read returns some of the messages after a position, and the position after them.

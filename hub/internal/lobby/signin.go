@@ -239,7 +239,8 @@ func (s *session) enter(a arrival, token, cursor string) (any, error) {
 	s.mu.Unlock()
 
 	s.conn.LoggedIn()
-	if fresh && !a.redial {
+	// Those who come back after a restart were never said to have left.
+	if fresh && (!a.redial || l.chat.issued(cursor)) {
 		l.announceJoined(me.name)
 	}
 	if a.roomID != "" && me.ended.RoomID != a.roomID {

@@ -17,8 +17,6 @@ const (
 	// crowd is the most players among whom arrivals and departures are announced.
 	// Beyond it they would drown the chat, and cost the square of their number.
 	crowd = 50
-	// chatBurst is the most lines that one player says at once.
-	chatBurst = 10
 	// party is how many players' worth of a limit one address gets.
 	party = 20
 )
@@ -33,9 +31,9 @@ func (s *session) say(_ context.Context, me presence, request proto.Say) (any, e
 	if lines == 0 {
 		return nil, proto.Errorf(proto.CodeForbidden, "this hub has chat only inside rooms")
 	}
-	burst := min(lines, chatBurst)
+	burst := max(lines/3, 1) // 20 seconds' worth
 	if !l.throttle.Take(s.andAddress("chat", party*lines, party*burst, throttle.Limit{Key: "chat by " + me.id, PerMinute: lines, Burst: burst})...) {
-		return nil, proto.Errorf(proto.CodeRateLimited, "you may say %d lines a minute: wait a moment", lines)
+		return nil, proto.Errorf(proto.CodeRateLimited, "too many lines, as the limit is %d a minute: wait a moment", lines)
 	}
 	message := proto.Message{Kind: proto.KindChat, From: me.name, Text: strings.TrimSpace(request.Text)}
 	if request.To == "" {
