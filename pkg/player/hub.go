@@ -158,15 +158,11 @@ func (h *Hub) Refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var list lobby.Rooms
-	if err := link.call(ctx, lobby.IDList, nil, &list); err != nil {
+	games, list, err := link.catalogue(ctx)
+	if err != nil {
 		return err
 	}
 	h.updateRooms(link, list)
-	var games lobby.Games
-	if err := link.call(ctx, lobby.IDGames, nil, &games); err != nil {
-		return err
-	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.games = hubGames(games)

@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -209,6 +210,15 @@ func (l *hubLink) call(ctx context.Context, id lobby.ID, request, reply any) err
 		return fmt.Errorf("the hub's answer to %q is not valid: %w", id, err)
 	}
 	return nil
+}
+
+// catalogue asks for the games and the rooms, in one round trip.
+func (l *hubLink) catalogue(ctx context.Context) (games lobby.Games, rooms lobby.Rooms, err error) {
+	listed := make(chan error)
+	go func() { listed <- l.call(ctx, lobby.IDList, nil, &rooms) }()
+	err = l.call(ctx, lobby.IDGames, nil, &games)
+	err = cmp.Or(<-listed, err)
+	return games, rooms, err
 }
 
 // roomAddress returns where to find a room. Unless the hub names a host, that

@@ -49,12 +49,8 @@ func (h *Hub) connect(ctx context.Context, options HubOptions) (_ *hubLink, even
 	if err != nil {
 		return nil, nil, err
 	}
-	var games lobby.Games
-	if err = link.call(ctx, lobby.IDGames, nil, &games); err != nil {
-		return nil, nil, err
-	}
-	var list lobby.Rooms
-	if err = link.call(ctx, lobby.IDList, nil, &list); err != nil {
+	games, list, err := link.catalogue(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
 
