@@ -14,15 +14,15 @@ import (
 	"github.com/sortie/sortie/scripts/internal/rig"
 )
 
-// standing is what the returning player prints, ten times a second.
-type standing struct {
+// annsStanding is what the returning player prints, ten times a second.
+type annsStanding struct {
 	token             string
 	seat, step, score int
 }
 
-// fly plays as Ann for ever. With no token she opens the room and scores. With
+// playAsAnn never returns. With no token she opens the room and scores. With
 // one she only takes her seat back, so any score is from before.
-func fly(t *testing.T) {
+func playAsAnn(t *testing.T) {
 	token := os.Getenv("TOKEN")
 	hub, err := player.Dial(t.Context(), os.Getenv("HUB"), player.HubOptions{Name: "Ann", Token: token})
 	rig.Check(t, err)
@@ -47,7 +47,7 @@ func fly(t *testing.T) {
 	t.Fatal(room.Err())
 }
 
-func awaitStanding(t *testing.T, ann *rig.Process, what string, ok func(standing) bool) (s standing) {
+func awaitStanding(t *testing.T, ann *rig.Process, what string, ok func(annsStanding) bool) (s annsStanding) {
 	t.Helper()
 	rig.Eventually(t, what, func() bool {
 		if ann.Exited() {
@@ -63,7 +63,7 @@ func awaitStanding(t *testing.T, ann *rig.Process, what string, ok func(standing
 func TestLobbyGivesBackSeatAndScoreInAFullRoom(t *testing.T) {
 	t.Parallel()
 	if os.Getenv(lobbyRole) != "" {
-		fly(t)
+		playAsAnn(t)
 	}
 	const outage = 15 * time.Second
 	server := rig.NewNet(t)
@@ -76,7 +76,7 @@ func TestLobbyGivesBackSeatAndScoreInAFullRoom(t *testing.T) {
 		})
 	}
 	ann := playRole(t, home, "ann", address)
-	before := awaitStanding(t, ann, "Ann to score", func(s standing) bool { return s.score > 0 })
+	before := awaitStanding(t, ann, "Ann to score", func(s annsStanding) bool { return s.score > 0 })
 	hub.Bots("--join", "1", "--players", "3")
 	hub.WaitRoom(1, "to be full", func(room rig.Room) bool { return room.Players == 4 })
 
@@ -87,12 +87,12 @@ func TestLobbyGivesBackSeatAndScoreInAFullRoom(t *testing.T) {
 	<-mend
 	step := hub.Rooms()[0].Step
 	home.Nft("delete table inet cut")
-	back := awaitStanding(t, ann, "Ann to play on", func(s standing) bool { return s.step > step })
+	back := awaitStanding(t, ann, "Ann to play on", func(s annsStanding) bool { return s.step > step })
 	rig.Eventually(t, "Ann to hear what she missed", func() bool { return strings.Contains(ann.Stderr(), "while you were out") })
 
 	ann.Kill()
 	annIs("away")
-	reopened := awaitStanding(t, playRole(t, home, "ann", address, "TOKEN="+back.token), "Ann to be seated", func(standing) bool { return true })
+	reopened := awaitStanding(t, playRole(t, home, "ann", address, "TOKEN="+back.token), "Ann to be seated", func(annsStanding) bool { return true })
 	annIs("playing")
 	if back.seat != before.seat || reopened.seat != before.seat || back.score < before.score || reopened.score < back.score {
 		t.Errorf("before: %+v; after the outage: %+v; reopened: %+v", before, back, reopened)

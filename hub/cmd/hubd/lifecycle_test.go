@@ -336,6 +336,7 @@ func TestFullDisk(t *testing.T) {
 		return lobby.CodeOf(err) == lobby.CodeUnavailable && strings.Contains(err.Error(), "disk") &&
 			strings.Contains(problems, "the database takes no writes") && strings.Contains(problems, "unprotected")
 	})
+	h.refuses(player.HubOptions{Name: "Di", Password: password, SignUp: true}, lobby.CodeUnavailable, "disk may be full")
 	advances(t, room)
 	must(player.Dial(t.Context(), h.addr, player.HubOptions{Token: token})).Close()
 	if err := h.command("hubctl", "backup", "hub.tar.gz").Run(); err == nil || len(must(filepath.Glob(h.home+"/*tar.gz*"))) != 0 {
@@ -344,9 +345,10 @@ func TestFullDisk(t *testing.T) {
 
 	check(t, filler.Truncate(0))
 	eventually(t, "the hub is healthy", func() bool { return h.status().Healthy })
-	h.dial("Cy")
+	h.signUp("Di").Close()
 	_ = h.stop(syscall.SIGKILL)
 	h.start()
+	h.enter(player.HubOptions{Name: "Di", Password: password})
 	back := must(player.Dial(t.Context(), h.addr, player.HubOptions{Token: token}))
 	defer back.Close()
 	if back.State().Name != "Bob" || len(ask[[]admin.Result](h, "results")) != 0 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/sortie/sortie/hub/internal/account"
 	"github.com/sortie/sortie/hub/internal/store"
 	proto "github.com/sortie/sortie/protocol/lobby"
 )
@@ -28,8 +29,8 @@ func (l *Lobby) ResetPassword(ctx context.Context, name string) (player store.Pl
 		return player, "", err
 	}
 	password = strings.ToLower(rand.Text()[:madePassword])
-	hash, err := l.hash(ctx, password)
-	if err != nil {
+	var hash string
+	if err := l.hasher.Do(ctx, func(turn account.Turn) { hash = turn.Hash(password) }); err != nil {
 		return player, "", err
 	}
 	l.log.Info("resetting a password", "player", player.Name, "player_id", player.ID)

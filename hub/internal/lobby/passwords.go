@@ -25,9 +25,22 @@ func checkNewPassword(password string) error {
 	return nil
 }
 
-func (l *Lobby) hash(ctx context.Context, password string) (hash string, err error) {
-	err = l.hasher.Do(ctx, func(turn account.Turn) { hash = turn.Hash(password) })
+func (s *session) hash(ctx context.Context, password string) (hash string, err error) {
+	err = s.hashing(ctx, func(turn account.Turn) { hash = turn.Hash(password) })
 	return hash, err
+}
+
+// hashing gives each address one place in the hasher's queue, so that no one of
+// them can keep the others waiting.
+func (s *session) hashing(ctx context.Context, work func(account.Turn)) error {
+	if address := s.subscriber(); address != "" {
+		release, err := s.lobby.turns.take(ctx, "hash from "+address)
+		if err != nil {
+			return account.ErrBusy
+		}
+		defer release()
+	}
+	return s.lobby.hasher.Do(ctx, work)
 }
 
 // guessLimits are those on wrong guesses at one secret, which what names.
@@ -47,7 +60,7 @@ func (s *session) checkPassword(ctx context.Context, what, hash, password string
 	if !table.Open(limits...) {
 		return verdict
 	}
-	err := s.lobby.hasher.Do(ctx, func(turn account.Turn) {
+	err := s.hashing(ctx, func(turn account.Turn) {
 		switch {
 		case !table.Open(limits...):
 		case turn.Matches(hash, password):
@@ -76,7 +89,7 @@ func (s *session) changePassword(ctx context.Context, me presence, request proto
 	}
 	var hash string
 	if err == nil {
-		hash, err = l.hash(ctx, request.New)
+		hash, err = s.hash(ctx, request.New)
 	}
 	if err != nil {
 		return nil, err

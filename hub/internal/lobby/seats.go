@@ -19,7 +19,7 @@ const codeLetters = "BCDFGHJKLMNPQRSTVWXZ"
 func (s *session) create(ctx context.Context, me presence, request proto.Create) (_ any, err error) {
 	spec := supervisor.Spec{Game: request.Game, Options: request.Options, Metadata: map[string]string{nameKey: strings.TrimSpace(request.Name)}}
 	if request.Password != "" {
-		if spec.Metadata[passwordKey], err = s.lobby.hash(ctx, request.Password); err != nil {
+		if spec.Metadata[passwordKey], err = s.hash(ctx, request.Password); err != nil {
 			return nil, err
 		}
 	}

@@ -67,7 +67,7 @@ func (s *session) signUp(ctx context.Context, _ presence, request proto.Credenti
 		return nil, err
 	}
 	player.Key = proto.FoldName(player.Name)
-	if player.PasswordHash, err = s.lobby.hash(ctx, request.Password); err != nil {
+	if player.PasswordHash, err = s.hash(ctx, request.Password); err != nil {
 		return nil, err
 	}
 	return s.addPlayer(ctx, player)
