@@ -16,8 +16,9 @@ const (
 	MaxOptions    = 32
 	MaxChat       = 256
 	// A new account's password has at least MinPassword characters.
-	MinPassword, MaxPassword = 6, 128
-	JoinCodeLength           = 6
+	MinPassword    = 6
+	MaxPassword    = 128
+	JoinCodeLength = 6
 	// MaxPage is the most players, matches or standings in one reply.
 	MaxPage = 200
 	// MaxMuted is the most names that one player may mute.

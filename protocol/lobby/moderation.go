@@ -51,10 +51,10 @@ func ParseTerm(term string) (seconds int, err error) {
 		return 0, nil
 	}
 	length, err := time.ParseDuration(term)
-	for unit, days := range map[string]time.Duration{"d": 1, "w": 7} {
+	for unit, days := range map[string]int{"d": 1, "w": 7} {
 		var n uint16
 		if _, scanErr := fmt.Sscanf(term, "%d", &n); scanErr == nil && term == fmt.Sprint(n, unit) {
-			length, err = min(time.Duration(n)*days, 100_000)*24*time.Hour, nil
+			length, err = time.Duration(min(int(n)*days, 100_000))*24*time.Hour, nil
 		}
 	}
 	if err != nil || length < time.Second || length.Seconds() > maxInt {

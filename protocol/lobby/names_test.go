@@ -7,7 +7,7 @@ import (
 
 func TestCleanName(t *testing.T) {
 	for given, want := range map[string]string{
-		"  Zoe\u0308   Ray ": "Zoë Ray", "Ａｎｎ": "Ann", "한글": "한글", "練習": "練習", "مريم": "مريم", "❤\ufe0f": "❤",
+		"\u3000Zoe\u0308 \u00a0 Ray": "Zoë Ray", "Ａｎｎ": "Ann", "한글": "한글", "練習": "練習", "مريم": "مريم", "❤\ufe0f": "❤",
 		"👩\u200d🚀": "👩🚀", "می\u200cخواهم": "می\u200cخواهم", strings.Repeat("🚀", MaxPlayerName): strings.Repeat("🚀", MaxPlayerName),
 		"": "", "\u200b": "", "a\u200bb": "", "\u3164": "", "\u2800": "", "\u0301": "", "a\ue000": "", "Ann#2": "", "Ann＃2": "", `a"b`: "",
 		"a\x1b": "", "ﷺﷺ": "", "10.0.0.1": "", "::1/64": "",

@@ -36,8 +36,9 @@ func init() {
 // crowdCost is what one connection adds to a hub's own cost.
 type crowdCost struct {
 	memoryKiB float64
-	// login is the CPU time to let it in, and upkeep that for each second after.
-	login, upkeep time.Duration
+	// login is the CPU time to let it in, and upkeep that for each second after,
+	// both in seconds.
+	login, upkeep float64
 }
 
 func crowdedLobby(t rig.T, out *table, length time.Duration) {
@@ -48,8 +49,8 @@ func crowdedLobby(t rig.T, out *table, length time.Duration) {
 		out.row(what, fmt.Sprintf("%.0f, %.0f %s: x%.2f", small, large, unit, large/small), fmt.Sprintf("at most x%g", linear), large/small <= linear)
 	}
 	growth("memory for each, among 1,000 and 10,000", small.memoryKiB, large.memoryKiB, "KiB")
-	growth("CPU for each login", small.login.Seconds()*1e6, large.login.Seconds()*1e6, "µs")
-	growth("CPU for each, a second", small.upkeep.Seconds()*1e6, large.upkeep.Seconds()*1e6, "µs")
+	growth("CPU for each login", small.login*1e6, large.login*1e6, "µs")
+	growth("CPU for each, a second", small.upkeep*1e6, large.upkeep*1e6, "µs")
 }
 
 func holdCrowd(t rig.T, out *table, crowd int, length time.Duration) crowdCost {
@@ -70,9 +71,12 @@ func holdCrowd(t rig.T, out *table, crowd int, length time.Duration) crowdCost {
 	ownMemory, ownCPU, present := peakMemory(t, hub.PID()), cpuTime(t, hub.PID()), hub.Status().Players
 
 	idle := hub.Bots("--idle", strconv.Itoa(crowd))
-	for start := time.Now(); ; time.Sleep(time.Second) {
+	var waited float64 // connection-seconds, for which the early ones cost their upkeep
+	for start, polled := time.Now(), time.Now(); ; time.Sleep(time.Second) {
 		last, err := asker.Who(ctx, "")
-		if rig.Check(t, err); last.Total == present+crowd {
+		rig.Check(t, err)
+		waited, polled = waited+float64(last.Total-present)*time.Since(polled).Seconds(), time.Now()
+		if last.Total == present+crowd {
 			break
 		}
 		if time.Since(start) > loginPatience || idle.Stderr() != "" {
@@ -98,8 +102,9 @@ func holdCrowd(t rig.T, out *table, crowd int, length time.Duration) crowdCost {
 	out.unharmed(bots.Stop())
 	idle.Kill()
 	hub.Ctl("shutdown")
-	n := time.Duration(crowd)
-	return crowdCost{(memory - ownMemory) * 1024 / float64(crowd), login / n, (upkeep - ownUpkeep) / n}
+	n := float64(crowd)
+	each := (upkeep - ownUpkeep).Seconds() / n
+	return crowdCost{(memory - ownMemory) * 1024 / n, (login.Seconds() - waited*each) / n, each}
 }
 
 // browse asks for the room list again and again, and now and then speaks to the
