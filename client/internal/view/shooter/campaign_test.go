@@ -125,3 +125,18 @@ func TestLateArrivalSeesTheSameFieldAndHearsTheMusic(t *testing.T) {
 		t.Errorf("%.0f%% of the picture is the same, and %d effects were played", 100*share, len(late.Effects))
 	}
 }
+
+func TestIdlePlayerIsToldOfDefeat(t *testing.T) {
+	s := viewtest.Start(t, Game(), viewtest.Setup{Seed: 1, Players: 1, Manual: true, Options: game.Options{"stage": "foundry", "part": "bosses"}})
+	s.Canvas = fieldSized()
+	for range 1000 {
+		if unseen(s, 30); s.Ended() {
+			break
+		}
+	}
+	s.Draw()
+	viewtest.Screenshot(t, s.Canvas, "shooter-game-over")
+	if summary := s.View.(view.Reporter).Report().Summary; s.Music != audio.GameOver || summary != "Reached the end of The Foundry on normal" {
+		t.Errorf("the summary is %q, and the music is that of defeat: %v", summary, s.Music == audio.GameOver)
+	}
+}

@@ -152,6 +152,9 @@ func (m *match) listenToShip(ship *rules.Ship, last heard) {
 	if !last.ship.OnField {
 		m.host.Play(audio.Enter)
 	}
+	if ship.Lives > last.ship.Lives && last.ship.OnField {
+		m.host.Play(audio.Life)
+	}
 	if ship.Multiplier > max(last.ship.Multiplier, 1) {
 		m.host.Play(audio.Chain.Shifted(2 * float64(ship.Multiplier-2)))
 	}
