@@ -13,9 +13,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/client/internal/scene"
 	"github.com/sortie/sortie/client/internal/settings"
-	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/pkg/cli"
 	"github.com/sortie/sortie/pkg/netsim"
 	"github.com/sortie/sortie/pkg/player"

@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/viewtest"
 	"github.com/sortie/sortie/client/internal/scene"
 	"github.com/sortie/sortie/client/internal/settings"
 	"github.com/sortie/sortie/client/internal/view/shooter"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
 	"github.com/sortie/sortie/pkg/game"
 )
 

@@ -5,8 +5,8 @@ import (
 	"image"
 	"time"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/client/internal/platform"
 	"github.com/sortie/sortie/client/internal/scene"
 )

@@ -10,7 +10,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // Zoom is the number of canvas units in one unit of a craft's drawing.

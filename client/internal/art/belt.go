@@ -3,7 +3,7 @@ package art
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // Belt is a field of rubble over a blue planet, at sunrise.

@@ -3,7 +3,7 @@ package art
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // Phases is the number of a boss's phases. In each it is more battered, and burns

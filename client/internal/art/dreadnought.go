@@ -3,7 +3,7 @@ package art
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // The Dreadnought is drawn from parts that share one centre and move apart:

@@ -1,6 +1,6 @@
 package art
 
-import "github.com/sortie/sortie/client/internal/canvas"
+import "github.com/sortie/sortie/client/app/canvas"
 
 // logoLetters spells SORTIE, each letter ten units high. A letter with a hole
 // is one outline that goes in to the hole and comes back the same way.

@@ -3,7 +3,7 @@ package art
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // clouds is fractal noise from 0 to 1, which repeats along x after period.

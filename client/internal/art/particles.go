@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // MaxParticles bounds the effects alive at once. Past it, new ones are left out.

@@ -3,7 +3,7 @@ package art
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // Rocks that can be hit are warm, with fire in their cracks. Those of the scenery

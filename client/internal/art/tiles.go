@@ -1,7 +1,7 @@
 package art
 
 import (
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // The size of a tile in canvas units, and that of a texture in tiles.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/veandco/go-sdl2/sdl"
 
-	"github.com/sortie/sortie/client/internal/sound"
+	"github.com/sortie/sortie/client/app/sound"
 )
 
 // audioBuffer is the number of samples that SDL asks for at a time: 23 ms.

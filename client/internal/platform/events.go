@@ -5,8 +5,8 @@ import (
 
 	"github.com/veandco/go-sdl2/sdl"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 )
 
 // Poll appends to events all that the player has done since the last call.

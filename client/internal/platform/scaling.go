@@ -3,7 +3,7 @@ package platform
 import (
 	"image"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/internal/settings"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/veandco/go-sdl2/sdl"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/client/internal/settings"
 )
 

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/client/internal/settings"
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/client/internal/view"
 )
 
 const (

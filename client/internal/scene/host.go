@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/sortie/sortie/client/internal/sound"
-	"github.com/sortie/sortie/client/internal/view"
+	"github.com/sortie/sortie/client/app/sound"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/player"
 )

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/input"
 )
 
 // While a window is dragged, or on some systems covered, no frame is drawn at all.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/player"
 )

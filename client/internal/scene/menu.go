@@ -4,9 +4,9 @@ import (
 	"image"
 	"math"
 
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/client/internal/art"
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
 	"github.com/sortie/sortie/client/internal/ui"
 )
 

@@ -1,6 +1,6 @@
 package scene
 
-import "github.com/sortie/sortie/client/internal/sound"
+import "github.com/sortie/sortie/client/app/sound"
 
 var (
 	violins = sound.Patch{Wave: sound.Saw, Gain: 0.05, Detune: 0.12, Attack: 0.5, Release: 0.7, Cutoff: 1300}

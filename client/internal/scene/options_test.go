@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/viewtest"
 	"github.com/sortie/sortie/client/internal/settings"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
 )
 
 func TestOptionsAreSavedAndUsedWithAnyOneDevice(t *testing.T) {

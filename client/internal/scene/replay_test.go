@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sortie/sortie/client/internal/input"
-	"github.com/sortie/sortie/client/internal/view"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/pkg/game"
 )
 

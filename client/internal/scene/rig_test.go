@@ -14,12 +14,12 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/view"
+	"github.com/sortie/sortie/client/app/viewtest"
 	"github.com/sortie/sortie/client/internal/settings"
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/client/internal/view"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
 	"github.com/sortie/sortie/pkg/netcode"
 	"github.com/sortie/sortie/pkg/player"
 	"github.com/sortie/sortie/pkg/room"

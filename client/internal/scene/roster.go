@@ -1,9 +1,9 @@
 package scene
 
 import (
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/client/internal/view"
 )
 
 // emblem returns a seat's colour, and its picture or nil.

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sortie/sortie/client/internal/input"
-	"github.com/sortie/sortie/client/internal/sound"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/sound"
+	"github.com/sortie/sortie/client/app/viewtest"
 	"github.com/sortie/sortie/pkg/player"
 )
 

@@ -3,8 +3,8 @@ package scene
 import (
 	"slices"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/protocol/lobby"
 )

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/player"
 	"github.com/sortie/sortie/protocol/play"

@@ -3,7 +3,7 @@ package scene
 import (
 	"slices"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/internal/ui"
 )
 

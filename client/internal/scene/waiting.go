@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/player"

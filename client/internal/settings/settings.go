@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/wire"
 )

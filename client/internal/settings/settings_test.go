@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/input"
 )
 
 func holding(t *testing.T, text string) Dir {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 )
 
 // Button calls Press for Enter, a gamepad's A or a click.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 )
 
 // Toggle is a setting that is on or off. It holds no value of its own, so it

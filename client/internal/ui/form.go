@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 )
 
 // Widget is something in a [Form] that can have the focus.

@@ -3,8 +3,8 @@ package ui
 import (
 	"strings"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 )
 
 const keyColumns, keyRows = 12, 4

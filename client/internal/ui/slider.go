@@ -4,8 +4,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 )
 
 const sliderStep = 5

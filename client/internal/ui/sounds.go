@@ -1,6 +1,6 @@
 package ui
 
-import "github.com/sortie/sortie/client/internal/sound"
+import "github.com/sortie/sortie/client/app/sound"
 
 // The menus' sounds.
 var (

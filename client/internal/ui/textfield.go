@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/protocol/wire"
 )
 

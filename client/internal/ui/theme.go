@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // The palette.

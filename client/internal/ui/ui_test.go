@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
-	"github.com/sortie/sortie/client/internal/sound"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/sound"
 )
 
 func press(key input.Key) input.Event { return input.Event{Kind: input.Press, Key: key} }

@@ -3,7 +3,7 @@ package banqi
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 	rules "github.com/sortie/sortie/pkg/games/banqi"
 )
 

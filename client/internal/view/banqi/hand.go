@@ -3,8 +3,8 @@ package banqi
 import (
 	"slices"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
 	rules "github.com/sortie/sortie/pkg/games/banqi"
 )
 

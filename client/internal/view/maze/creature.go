@@ -3,7 +3,7 @@ package maze
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 // breed is the look of one seat's creature. Each differs from the others in outline

@@ -3,8 +3,8 @@ package maze
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/view"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/pkg/fixed"
 	rules "github.com/sortie/sortie/pkg/games/maze"
 )

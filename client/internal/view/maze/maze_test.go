@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
-	"github.com/sortie/sortie/client/internal/sound"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/sound"
+	"github.com/sortie/sortie/client/app/viewtest"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/maze"
 )

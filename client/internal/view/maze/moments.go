@@ -3,8 +3,8 @@ package maze
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/sound"
-	"github.com/sortie/sortie/client/internal/view"
+	"github.com/sortie/sortie/client/app/sound"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/maze"
 )

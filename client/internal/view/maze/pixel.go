@@ -1,6 +1,6 @@
 package maze
 
-import "github.com/sortie/sortie/client/internal/canvas"
+import "github.com/sortie/sortie/client/app/canvas"
 
 // shading turns texels into pixels. Each colour has its channels 16 bits apart, so
 // that one multiplication scales all three.

@@ -1,6 +1,6 @@
 package maze
 
-import "github.com/sortie/sortie/client/internal/sound"
+import "github.com/sortie/sortie/client/app/sound"
 
 var (
 	shot = sound.Effect{Echo: 0.3, Layers: []sound.Layer{

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 )
 
 const (

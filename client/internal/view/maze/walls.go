@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 	rules "github.com/sortie/sortie/pkg/games/maze"
 )
 

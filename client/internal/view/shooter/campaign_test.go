@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/sound"
+	"github.com/sortie/sortie/client/app/view"
+	"github.com/sortie/sortie/client/app/viewtest"
 	"github.com/sortie/sortie/client/internal/art"
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/sound"
-	"github.com/sortie/sortie/client/internal/view"
 	"github.com/sortie/sortie/client/internal/view/shooter/audio"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/internal/art"
-	"github.com/sortie/sortie/client/internal/canvas"
 	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"

@@ -3,8 +3,8 @@ package shooter
 import (
 	"math"
 
+	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/internal/art"
-	"github.com/sortie/sortie/client/internal/canvas"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )
 

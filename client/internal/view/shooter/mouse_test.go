@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
-	"github.com/sortie/sortie/client/internal/input"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/viewtest"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )
 

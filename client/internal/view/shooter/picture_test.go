@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/view"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/view"
+	"github.com/sortie/sortie/client/app/viewtest"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/sortie/sortie/client/internal/view"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )

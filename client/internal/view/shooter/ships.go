@@ -3,7 +3,7 @@ package shooter
 import (
 	"math"
 
-	"github.com/sortie/sortie/client/internal/canvas"
+	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/internal/ui"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )

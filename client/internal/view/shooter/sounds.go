@@ -1,7 +1,7 @@
 package shooter
 
 import (
-	"github.com/sortie/sortie/client/internal/sound"
+	"github.com/sortie/sortie/client/app/sound"
 	"github.com/sortie/sortie/client/internal/view/shooter/audio"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"

@@ -1,8 +1,8 @@
 package shooter
 
 import (
+	"github.com/sortie/sortie/client/app/sound"
 	"github.com/sortie/sortie/client/internal/art"
-	"github.com/sortie/sortie/client/internal/sound"
 	"github.com/sortie/sortie/client/internal/view/shooter/audio"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )

@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/sortie/sortie/client/internal/sound"
+	"github.com/sortie/sortie/client/app/sound"
 )
 
 // score is a piece before it is arranged. Its bars have sixteen steps.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sortie/sortie/client/internal/sound"
-	"github.com/sortie/sortie/client/internal/view/viewtest"
+	"github.com/sortie/sortie/client/app/sound"
+	"github.com/sortie/sortie/client/app/viewtest"
 )
 
 var scores = map[string]score{

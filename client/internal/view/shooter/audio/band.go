@@ -1,6 +1,6 @@
 package audio
 
-import "github.com/sortie/sortie/client/internal/sound"
+import "github.com/sortie/sortie/client/app/sound"
 
 // The instruments.
 var (

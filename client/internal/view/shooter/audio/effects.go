@@ -1,6 +1,6 @@
 package audio
 
-import "github.com/sortie/sortie/client/internal/sound"
+import "github.com/sortie/sortie/client/app/sound"
 
 func effect(echo float64, layers ...sound.Layer) sound.Effect {
 	return sound.Effect{Layers: layers, Echo: echo}

@@ -6,9 +6,9 @@ package view
 import (
 	"time"
 
-	"github.com/sortie/sortie/client/internal/canvas"
-	"github.com/sortie/sortie/client/internal/input"
-	"github.com/sortie/sortie/client/internal/sound"
+	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/sound"
 	"github.com/sortie/sortie/pkg/game"
 )
 
