@@ -228,20 +228,15 @@ func TestDesktopLetterboxesAResizedWindow(t *testing.T) {
 func TestDesktopWithNoDisplay(t *testing.T) {
 	t.Parallel()
 	hub := rig.StartHub(t, rig.HubOptions{})
-	expect := func(code int, says string, args ...string) {
-		t.Helper()
-		cmd := rig.Command(t, "sortie", args...)
-		cmd.Env = append(cmd.Env, "DISPLAY=", "WAYLAND_DISPLAY=", "SDL_VIDEODRIVER=", "XDG_RUNTIME_DIR="+rig.TempDir(t))
-		if result := rig.Finish(t, cmd); result.Code != code || !strings.Contains(result.Stdout+result.Stderr, says) {
-			t.Errorf("sortie %q: %v\nwant status %d and %q", args, result, code, says)
-		}
-	}
-	expect(1, "no display")
-	expect(2, "--loss", "--loss", "5")
-	expect(2, "need --hub", "--join", "1")
-	expect(2, "not an address", "--hub", "a/b")
-	expect(2, "--name", "--name", strings.Repeat("x", 25))
-	expect(0, "UDP", "doctor", hub.Addr)
+	unseen(t, 1, "no display")
+	unseen(t, 2, "--loss", "--loss", "5")
+	unseen(t, 2, "need --hub", "--join", "1")
+	unseen(t, 2, "not an address", "--hub", "a/b")
+	unseen(t, 2, "--name", "--name", strings.Repeat("x", 25))
+	unseen(t, 2, "it has shooter", "--single", "--game", "chess")
+	unseen(t, 2, "takes from 0 to 3", "--bots", "4")
+	unseen(t, 2, `no option "swam"`, "--option", "swam=1")
+	unseen(t, 0, "UDP", "doctor", hub.Addr)
 	hub.Kill()
-	expect(1, "FAIL", "doctor", hub.Addr)
+	unseen(t, 1, "FAIL", "doctor", hub.Addr)
 }

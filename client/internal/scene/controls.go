@@ -28,6 +28,19 @@ func (s *Shell) bound(g *view.Game) []view.Control {
 	return controls
 }
 
+// checkControls warns of keys in the settings file that are for no control.
+func (s *Shell) checkControls() {
+	for _, g := range s.config.Games {
+		var names []string
+		for _, control := range g.Controls {
+			names = append(names, control.Name)
+		}
+		if err := s.config.Dir.CheckControls(s.settings, g.Rules.Info().Name, names); err != nil {
+			s.Warn("Ignoring some keys", err)
+		}
+	}
+}
+
 // rebinder is the screen on which a player chooses each game's keys.
 type rebinder struct {
 	*Shell

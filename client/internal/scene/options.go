@@ -17,7 +17,13 @@ func (s *Shell) showOptions() {
 			s.save(func(saved *settings.Settings) { saved.Name = text })
 		}
 	}
-	sh := &sheet{Shell: s, heading: "Options", detail: "Kept in " + s.config.Dir.Path(), back: func() { keepName(); s.uncover() }}
+	sh := &sheet{Shell: s, heading: "Options", detail: "Kept in " + s.config.Dir.Path(), back: func() {
+		keepName()
+		s.uncover()
+		if beneath, inMatch := s.screen.(*match); inMatch {
+			beneath.openMenu()
+		}
+	}}
 	if s.seat == nil {
 		sh.add(name, &name.Row)
 	}

@@ -90,6 +90,17 @@ func TestBrokenSettingsStopNothingAndAreKept(t *testing.T) {
 	}
 }
 
+func TestMisspeltControlIsNamed(t *testing.T) {
+	dir := settings.Dir(t.TempDir())
+	if err := os.WriteFile(dir.Path(), []byte("[keys.other]\njump = []\n[keys.duel]\nmove_up = []\nfier = ['x']\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c := start(t, Config{Dir: dir})
+	if c.expectToast(`line 5: duel has no control "fier"; it has move_up, fire`); len(c.toasts) != 1 {
+		t.Errorf("the notes are %v", c.toasts)
+	}
+}
+
 func TestRebindingInAPausedMatch(t *testing.T) {
 	c := startSolo(t, "")
 	c.tap(input.KeyEscape, input.KeyDown, input.KeyEnter, input.KeyUp, input.KeyEnter)
@@ -114,6 +125,8 @@ func TestRebindingInAPausedMatch(t *testing.T) {
 	expect([]input.Key{input.KeySpace, input.KeyUp, input.StickUp}, []input.Key{input.PadB})
 
 	c.tap(input.KeyEscape, input.KeyEscape)
+	c.reach("Paused")
+	c.tap(input.KeyEscape)
 	c.Handle(input.Event{Kind: input.Press, Key: input.KeySpace})
 	c.Handle(input.Event{Kind: input.Press, Key: input.PadB})
 	c.until("the new keys to reach the room", func() bool { return c.probe().buttons == buttonUp|buttonFire })

@@ -46,6 +46,9 @@ func OpenReplay(data []byte, games []view.Game) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := file.View(0); err != nil {
+		return nil, err
+	}
 	name := file.Roster(0).Game
 	g := findGame(games, name)
 	if g == nil {

@@ -101,7 +101,18 @@ func (r *result) drawStatus(c *canvas.Canvas) {
 	st := r.seat
 	if st.state.StartsIn > 0 {
 		c.Text(st.countdown(), canvas.Width/2, 566, ui.Title.Sized(24).In(ui.Warn).Aligned(canvas.Center))
-	} else if ready := st.countReady(); ready > 0 {
-		c.Text(fmt.Sprintf("%d of %d ready for a rematch", ready, len(st.state.Seats)), canvas.Width/2, 566, ui.Body.In(ui.Good).Aligned(canvas.Center))
+		return
+	}
+	people, ready := 0, 0
+	for _, who := range st.state.Seats {
+		if who.Bot {
+			continue
+		}
+		if people++; who.Ready {
+			ready++
+		}
+	}
+	if ready > 0 {
+		c.Text(fmt.Sprintf("%d of %d ready for a rematch", ready, people), canvas.Width/2, 566, ui.Body.In(ui.Good).Aligned(canvas.Center))
 	}
 }

@@ -24,7 +24,8 @@ func drawSeat(c *canvas.Canvas, g *view.Game, seat int, row canvas.Rect) float64
 	if picture == nil || row.H < 80 {
 		return row.X + 24
 	}
-	c.Within(row.Inset(2, 1), func() { c.Draw(picture, row.X+92, row.MidY()) })
+	size := min(row.H/116, 1)
+	c.DrawPosed(picture, row.X+92, row.MidY(), canvas.Pose{Wide: size, Tall: size}, 1, canvas.Color{})
 	return row.X + 182
 }
 

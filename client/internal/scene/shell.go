@@ -107,6 +107,7 @@ func New(config Config) *Shell {
 	if s.settings, err = config.Dir.Load(); err != nil {
 		s.Warn("Using the default settings, and leaving the file as it is", err)
 	}
+	s.checkControls()
 	s.settings.Name = cmp.Or(config.Name, s.settings.Name, fmt.Sprintf("Pilot %d", 100+rand.IntN(900)))
 	s.settings.Hub = cmp.Or(config.Hub, s.settings.Hub)
 	switch {

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -41,14 +43,7 @@ func (d Dir) Path() string { return filepath.Join(string(d), "settings.toml") }
 // Load reads the settings. With no file it returns the defaults, and with a
 // broken one the defaults and an error that says what is wrong where.
 func (d Dir) Load() (Settings, error) {
-	file, err := os.Open(d.Path())
-	if errors.Is(err, fs.ErrNotExist) {
-		return Defaults(), nil
-	} else if err != nil {
-		return Defaults(), err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	text, err := d.read()
 	if err != nil {
 		return Defaults(), err
 	}
@@ -57,6 +52,34 @@ func (d Dir) Load() (Settings, error) {
 		return Defaults(), fmt.Errorf("%s: %w", d.Path(), err)
 	}
 	return s, nil
+}
+
+func (d Dir) read() ([]byte, error) {
+	file, err := os.Open(d.Path())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+}
+
+// CheckControls names the first control in s that a game does not have. That
+// does not make the file broken: another version of the game may have it.
+func (d Dir) CheckControls(s Settings, game string, controls []string) error {
+	known := make([]string, len(controls))
+	for i, control := range controls {
+		known[i] = controlKey(control)
+	}
+	for _, control := range slices.Sorted(maps.Keys(s.Keys[game])) {
+		if !slices.Contains(known, control) {
+			text, _ := d.read() // only for the line's number
+			return fmt.Errorf("%s: line %d: %s has no control %q; it has %s",
+				d.Path(), lineOf("keys."+game+"."+control, text), game, control, strings.Join(known, ", "))
+		}
+	}
+	return nil
 }
 
 func parse(text []byte) (Settings, error) {

@@ -92,7 +92,6 @@ func (h Hint) event() (e input.Event, clickable bool) {
 func (d *Desk) Hints(c *canvas.Canvas, hints ...Hint) {
 	const y = canvas.Height - 30
 	key, does := canvas.Style{Face: canvas.Bold, Size: 14, Color: Ink, Align: canvas.Center}, Small
-	does.Shadow = true
 	hints = slices.DeleteFunc(slices.Clone(hints), func(h Hint) bool { return d.Keycap(h) == "" })
 	width := 0.0
 	for _, hint := range hints {
@@ -101,6 +100,9 @@ func (d *Desk) Hints(c *canvas.Canvas, hints ...Hint) {
 	gaps := float64(len(hints) - 1)
 	gap := min(max((canvas.Width-40-width)/gaps, 8), 30)
 	x := (canvas.Width - width - gap*gaps) / 2
+	if len(hints) > 0 { // a backing, for bright scenery
+		c.Panel(canvas.Rect{X: x - 10, Y: y - 19, W: width + gap*gaps + 24, H: 38}, 8, Night.Fade(0.6), Night.Fade(0.6), canvas.Color{})
+	}
 	for _, hint := range hints {
 		keycap := canvas.Rect{X: x, Y: y - 13, W: c.Measure(d.Keycap(hint), key) + 20, H: 26}
 		whole := canvas.Rect{X: x - 4, Y: y - 18, W: keycap.W + 16 + c.Measure(hint.Does, does), H: 36}
