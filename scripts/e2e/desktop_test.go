@@ -20,7 +20,7 @@ func (w *window) hostPractice(name string) {
 	w.press("c")
 	w.reach("New room")
 	w.write(name)
-	w.press("Tab", "Tab", "Tab", "Tab", "Tab", "1", "Return")
+	w.press("Tab", "Tab", "Tab", "Tab", "Tab", "1", "Return") // Swarm
 	w.reach("Waiting room (1 seated, 0 ready)")
 }
 
@@ -105,7 +105,7 @@ func TestDesktopSingleplayerToTheResult(t *testing.T) {
 	w.reach("Menu")
 	w.press("Return")
 	w.reach("Singleplayer")
-	w.press("Return")
+	w.press("Up", "Up", "Up", "Right", "Up", "Up", "Right", "Return") // only the bosses, on hard
 	w.reach("Playing")
 	w.see("the ship at the start", cyanPaint, onTheLeft)
 	fly(w, w, cyanPaint, "Right", onTheRight) // where it soon loses its lives
