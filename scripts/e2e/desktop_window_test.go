@@ -152,11 +152,11 @@ func yellowPaint(c color.RGBA) bool {
 }
 
 // findShip returns the centre of the ship-sized patch with the most of a paint,
-// between the scoreboard and the hints.
+// between the scoreboard and a replay's bar.
 func findShip(img *image.RGBA, paint func(color.RGBA) bool) (at image.Point, found bool) {
 	const leastPixels = 30
 	var painted []image.Point
-	for y := 40; y < 330; y++ {
+	for y := 40; y < 300; y++ {
 		for x := range img.Rect.Dx() {
 			if paint(img.RGBAAt(x, y)) {
 				painted = append(painted, image.Pt(x, y))
