@@ -2,14 +2,13 @@ package e2e
 
 import (
 	"fmt"
-	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -142,56 +141,74 @@ func TestTextResultsAndAdministration(t *testing.T) {
 	bob.Do("LOGIN bob open-sesame")
 }
 
-// screen collects what a program writes to a terminal.
-type screen struct {
-	mu   sync.Mutex
-	text strings.Builder
+// typist is `sortie text` on a terminal of its own.
+type typist struct {
+	t             *testing.T
+	cmd           *exec.Cmd
+	keyboard, tty *os.File
+	screen        string
 }
 
-func (s *screen) Write(data []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.text.Write(data)
+func openTypist(t *testing.T, hub *rig.Hub) *typist {
+	fd, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	rig.Check(t, err)
+	p := &typist{t: t, keyboard: os.NewFile(uintptr(fd), "keyboard"), cmd: rig.Command(t, "sortie", "text", "--hub", hub.Addr)}
+	t.Cleanup(func() { p.keyboard.Close() })
+	rig.Check(t, unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))
+	number, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
+	rig.Check(t, err)
+	p.tty, err = os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
+	rig.Check(t, err)
+	t.Cleanup(func() { p.tty.Close() })
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.Env = p.tty, p.tty, p.tty, append(p.cmd.Env, "TERM=xterm")
+	rig.Check(t, p.cmd.Start())
+	t.Cleanup(func() { _ = p.cmd.Process.Kill() }) // it has normally exited
+	p.enter("", "HELP lists")
+	return p
 }
 
-func (s *screen) shows(text string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return strings.Contains(s.text.String(), text)
+// enter types, and waits until the screen has shown some text.
+func (p *typist) enter(keys, shown string) {
+	p.t.Helper()
+	_, err := p.keyboard.WriteString(keys)
+	rig.Check(p.t, err)
+	rig.Check(p.t, p.keyboard.SetReadDeadline(time.Now().Add(rig.Patience)))
+	for buffer := make([]byte, 4096); !strings.Contains(p.screen, shown); {
+		n, err := p.keyboard.Read(buffer)
+		if p.screen += string(buffer[:n]); err != nil {
+			p.t.Fatalf("%v, waiting for %q in %q", err, shown, p.screen)
+		}
+	}
+}
+
+func (p *typist) exits() {
+	p.t.Helper()
+	rig.Eventually(p.t, "sortie text to exit", func() bool { return !rig.Alive(p.cmd.Process.Pid) })
+	rig.Check(p.t, p.cmd.Wait())
 }
 
 func TestTextAtATerminal(t *testing.T) {
 	t.Parallel()
 	hub := rig.StartHub(t, rig.HubOptions{})
-	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
-	rig.Check(t, err)
-	defer keyboard.Close()
-	rig.Check(t, unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
-	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
-	rig.Check(t, err)
-	tty, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
-	rig.Check(t, err)
-	defer tty.Close()
+	p := openTypist(t, hub)
+	p.enter("sig\tann\r", "Password: ")
+	p.enter("open sesame\r", "OK ann")
+	p.enter("who\r", "OK 1")
+	p.enter("\x1b[A nobody\r", "OK 0") // the up arrow recalls "who"
+	p.enter("wait 600\r", "wait 600")
+	p.enter("\x03", "")
+	p.exits()
+	modes, err := unix.IoctlGetTermios(int(p.tty.Fd()), unix.TCGETS)
+	if rig.Check(t, err); modes.Lflag&unix.ECHO == 0 || strings.Contains(p.screen, "sesame") {
+		t.Errorf("the terminal was left raw, or the password was shown: %q", p.screen)
+	}
 
-	cmd := rig.Command(t, "sortie", "text", "--hub", hub.Addr)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = tty, tty, tty, append(cmd.Env, "TERM=xterm")
-	rig.Check(t, cmd.Start())
-	defer cmd.Process.Kill() //nolint:errcheck // it has normally exited
-	var seen screen
-	go io.Copy(&seen, keyboard) //nolint:errcheck // it ends with the terminal
-	for _, step := range [][2]string{
-		{"", "HELP lists"}, {"sig\tann\r", "Password: "}, {"open sesame\r", "OK ann"},
-		{"who\r", "OK 1"}, {"\x1b[A nobody\r", "OK 0"}, {"wait 600\r", "wait 600"}, {"\x03", ""},
-	} {
-		_, err := keyboard.WriteString(step[0])
-		rig.Check(t, err)
-		rig.Eventually(t, step[1], func() bool { return seen.shows(step[1]) })
-	}
-	rig.Eventually(t, "Ctrl-C to end it", func() bool { return !rig.Alive(cmd.Process.Pid) })
-	rig.Check(t, cmd.Wait())
-	modes, err := unix.IoctlGetTermios(int(tty.Fd()), unix.TCGETS)
-	if rig.Check(t, err); modes.Lflag&unix.ECHO == 0 || seen.shows("sesame") {
-		t.Error("the terminal was left raw, or the password was shown")
-	}
-	hub.Text("").Do(`LOGIN ann "open sesame"`)
+	// A terminal that hangs up does not give up the game.
+	p = openTypist(t, hub)
+	p.enter("login ann \"open sesame\"\rcreate banqi Table\rbot\rstart\r", "TURN 1 ann")
+	rig.Check(t, p.keyboard.Close())
+	p.exits()
+	back := hub.Text("")
+	back.Do(`LOGIN ann "open sesame"`)
+	back.Do("FLIP a1")
 }

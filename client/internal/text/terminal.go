@@ -64,9 +64,16 @@ func (t *terminal) close() {
 	_ = term.Restore(t.fd, t.before)
 }
 
+var errHungUp = errors.New("the terminal hung up")
+
 // read passes on typed lines. Ctrl-C and Ctrl-D call stop, even during a command.
-func (t *terminal) read(ctx context.Context, lines chan<- inputLine, stop func()) {
-	defer stop()
+func (t *terminal) read(ctx context.Context, lines chan<- inputLine, stop context.CancelCauseFunc) {
+	defer func() {
+		if !term.IsTerminal(t.fd) { // a hang-up reads as Ctrl-D does, but leaves no terminal
+			stop(errHungUp)
+		}
+		stop(nil)
+	}()
 	for number := 1; ; number++ {
 		if width, height, err := term.GetSize(t.fd); err == nil && width > 0 {
 			_ = t.editor.SetSize(width, height) // a screen that cannot be written fails the read too

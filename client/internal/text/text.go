@@ -59,10 +59,11 @@ type client struct {
 }
 
 // Run carries out commands until the input ends, QUIT, or the end of ctx. It then
-// leaves any room. It fails if the hub could not be reached or the input read.
+// leaves any room, unless its terminal hung up. It fails if the hub could not be
+// reached or the input read.
 func Run(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	c := &client{Config: config, narrators: map[string]narration.Narrator{}}
 	for _, g := range config.Games {
 		if narrator, narrates := g.(narration.Narrator); narrates {
@@ -79,7 +80,11 @@ func Run(ctx context.Context, config Config, in io.Reader, out io.Writer) error 
 		c.out = out
 		go readLines(ctx, in, lines)
 	}
-	defer c.disconnect()
+	defer func() {
+		if !errors.Is(context.Cause(ctx), errHungUp) { // one who was cut off may come back
+			c.disconnect()
+		}
+	}()
 	if err := c.open(ctx); err != nil {
 		return err
 	}

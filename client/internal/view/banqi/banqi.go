@@ -115,7 +115,7 @@ func (t *table) react(before *rules.State) {
 	s := &t.state
 	if s.Turns != before.Turns {
 		t.putBack()
-		t.notice = ""
+		t.notice, t.moved = "", false
 	}
 	if s.Turns > before.Turns {
 		t.turnAt = t.now

@@ -85,8 +85,8 @@ func letter(r rune) input.Event       { return input.Event{Kind: input.Press, Le
 func TestClickFlipsOnce(t *testing.T) {
 	p := sit(t, nil)
 	p.shoot("start")
-	p.do(slices.Concat(click(rules.SquareAt(7, 3)), click(0))...)
-	p.sent("FLIP h4")
+	p.do(slices.Concat(click(rules.SquareAt(7, 3)), click(0), []input.Event{letter('d')})...)
+	p.sent("FLIP h4", "DRAW") // a move on its way holds up only another move
 	p.pass(1)
 	p.do(click(0)...)
 	if p.sent(); p.notice != "It is not your turn" {

@@ -20,8 +20,8 @@ type hand struct {
 	keys, pointing bool
 	// resigning says that the player is being asked whether they mean it.
 	resigning bool
-	// waiting says that a command has no answer yet.
-	waiting bool
+	// moved says that a move has been sent for this turn, which the view does not show yet.
+	moved bool
 }
 
 func (h *hand) putBack() { h.holding, h.dragging = false, false }
@@ -128,22 +128,23 @@ func (t *table) choose(square rules.Square) {
 
 // attempt sends a move, unless the rules already have an objection.
 func (t *table) attempt(move rules.Move) (sent bool) {
+	if t.moved {
+		return false
+	}
 	if err := t.state.Check(t.seat, move); err != nil {
 		t.refuse(err)
 		return false
 	}
 	t.putBack()
+	t.moved = true
 	t.send(move.String())
 	return true
 }
 
 func (t *table) send(command string) {
-	if t.waiting {
-		return
-	}
-	t.waiting = true
 	t.host.Command(command, func(refusal error) {
-		if t.waiting = false; refusal != nil {
+		if refusal != nil {
+			t.moved = false
 			t.refuse(refusal)
 		}
 	})
