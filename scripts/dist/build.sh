@@ -30,7 +30,7 @@ esac
 # nfpm's files read these two. To dpkg, 1.3.0~rc1 comes before 1.3.0.
 DEB_VERSION=$(echo "$version" | tr - '~')
 DEB_MAINTAINER='Sortie <https://github.com/sortie/sortie/issues>'
-# With one time on every file, one commit always gives the same bytes.
+# Every file bears the time of the commit, and not that of the build.
 SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git log -1 --format=%ct 2>/dev/null || date +%s)}
 export DEB_VERSION DEB_MAINTAINER SOURCE_DATE_EPOCH
 

@@ -11,6 +11,7 @@ linked=$(go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}	{{.Version}
 tab=$(printf '\t')
 
 echo "Sortie includes the following software, under these licences."
+echo "To get the source of a module: go mod download -json PATH@VERSION"
 heading "Go $(go env GOVERSION): the runtime and the standard library"
 # Debian moves this file out of GOROOT.
 cat "$(go env GOROOT)/LICENSE" 2>/dev/null || cat /usr/share/doc/golang-*-go/copyright
