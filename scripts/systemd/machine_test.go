@@ -38,6 +38,8 @@ func newMachine(t *testing.T, src string) *machine {
 	}
 	m := &machine{t: t, src: src, root: filepath.Join(rig.TempDir(t), "root"), net: rig.NewNet(t), cgroups: childCgroups(t)}
 	rig.Must(t, exec.Command("cp", "-a", debianRoot(t), m.root))
+	// Debian's installer writes this file, and debootstrap does not.
+	rig.Check(t, os.WriteFile(filepath.Join(m.root, "etc/hosts"), []byte("127.0.0.1 localhost\n"), 0o644))
 	return m
 }
 
