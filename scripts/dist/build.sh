@@ -107,10 +107,26 @@ client() {
 	deb sortie "$(go env GOARCH)" "$tree"
 }
 
+# Go's net package gives up on a UDP socket if it cannot silence one kind of ICMP
+# error, and Wine lacks that switch. This builds with a copy that carries on.
+allow_wine() {
+	original=$(go env GOROOT)/src/net/fd_windows.go
+	case $original in
+	"$(go env GOMODCACHE)"/*)
+		echo "This Go was downloaded by another, and takes no overlay. The client will play online on Windows, but not under Wine." >&2
+		return
+		;;
+	esac
+	sed '/SIO_UDP_NETRESET/s/err = /_ = /' "$original" >"$work/fd_windows.go"
+	printf '{"Replace": {"%s": "%s"}}' "$original" "$work/fd_windows.go" >"$work/overlay.json"
+	GOFLAGS="$GOFLAGS -overlay=$work/overlay.json"
+}
+
 windows() {
 	export GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc GOFLAGS=-tags=static
 	name=sortie-$version-windows-amd64
 	tree=$work/$name
+	allow_wine
 	cp "$here/sortie.ico" "$work"
 	echo '1 ICON "sortie.ico"' | (cd "$work" && x86_64-w64-mingw32-windres -O coff -o icon.o)
 	# A Windows program either opens with no console, or can print to one.

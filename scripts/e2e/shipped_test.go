@@ -114,6 +114,10 @@ func TestShippedWindowsClientUnderWine(t *testing.T) {
 		rig.Finish(t, wine("wineserver", "--wait"))
 	})
 	rig.MustBuild(t, wine("wine", "wineboot", "--init"))
+	library := filepath.Join(dir, ".wine/drive_c/windows/system32/bcryptprimitives.dll")
+	if _, err := os.Stat(library); err != nil {
+		rig.Must(t, exec.Command("x86_64-w64-mingw32-gcc", "-shared", "-o", library, "testdata/bcryptprimitives.c", "-ladvapi32"))
+	}
 
 	hub := rig.StartHub(t, rig.HubOptions{Net: n})
 	wantText(t, "doctor", rig.Must(t, wine("wine", "sortie-console.exe", "doctor", hub.Addr)), "UDP")
