@@ -59,6 +59,9 @@ func run(bin, dir string, flags []string) error {
 
 func watchBots(ctx context.Context, h *hub, flags []string) error {
 	fmt.Fprintln(os.Stderr, "There is no display, so four bots will play one match.")
+	if len(flags) == 0 {
+		flags = []string{"--option", "stage=belt", "--option", "part=bosses"} // a whole campaign takes many minutes
+	}
 	bots := command(ctx, h.bin, "sortie-bot", append([]string{"--hub", h.addr, "--matches", "1", "--duration", "20m"}, flags...))
 	if err := bots.Start(); err != nil {
 		return err
