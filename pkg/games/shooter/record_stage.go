@@ -67,6 +67,10 @@ func writeText(view *game.View, id, until uint32, text string) {
 	}
 }
 
+// showable reports whether a character may be in a title or a caption. The two
+// joiners are part of emoji, and of words in some scripts.
+func showable(r rune) bool { return unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) }
+
 // readText returns the text in some records, less whatever cannot be shown. It
 // returns known, and allocates nothing, if the text is the same.
 func readText(view *game.View, id, records uint32, known string) string {
@@ -74,7 +78,7 @@ func readText(view *game.View, id, records uint32, known string) string {
 	for i := range records {
 		record, _ := view.Find(id + i)
 		for _, r := range record.Fields {
-			if unicode.IsGraphic(r) {
+			if showable(r) {
 				text = utf8.AppendRune(text, r)
 			}
 		}

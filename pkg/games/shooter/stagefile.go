@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/sortie/sortie/pkg/game"
@@ -81,7 +80,7 @@ func readLine(t *tomldoc.Table, key string, limit int) string {
 	text := t.Text(key)
 	if length := utf8.RuneCountInString(text); length > limit {
 		t.Failf(key, "%s has %d characters, and the limit is %d", key, length, limit)
-	} else if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+	} else if strings.ContainsFunc(text, func(r rune) bool { return !showable(r) }) {
 		t.Failf(key, "%s must be one line, with no control characters", key)
 	}
 	return text

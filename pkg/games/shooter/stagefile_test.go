@@ -111,6 +111,7 @@ func TestAWrongStageIsRefusedWithItsLineAndCause(t *testing.T) {
 		{`title = "a\u001b[2J"`, `1: title must be one line, with no control characters`},
 		{"title = 'x'\ntheme = \"\\u001b\"", `2: theme is "\x1b", and must be one of belt, hollow, foundry`},
 		{"title = 'x'\n\nboss = wyrm", `3: this is not TOML`},
+		{"title = “x”", `1: this is not TOML: the character '\u201c' belongs only inside straight quotes`},
 		{"title = 'x'\n# caf\xe9", `2: this is not UTF-8`},
 		{"\xff\xfet\x00", `1: this is not UTF-8`},
 		{"title = 'x'\n[wave]\nseconds = 1", `2: wave must be a list of tables`},
@@ -152,6 +153,14 @@ func TestAWrongStageIsRefusedWithItsLineAndCause(t *testing.T) {
 				t.Errorf("%.80q\ngives %v\nwant mine.toml:%s", text, err, c.want)
 			}
 		}
+	}
+}
+
+func TestATitleInAnyScriptReachesTheScene(t *testing.T) {
+	const title = "Première 한국어 👩\u200d🚀"
+	tb := tableFor(t, game.Setup{Files: map[string][]byte{optionStage: []byte("boss = 'wyrm'\ntitle = '" + title + "'")}}, 1, "stage=f")
+	if got := new(Predictor).Scene(tb.sight(0), 1).Stage.Title; got != title {
+		t.Errorf("the title is %q", got)
 	}
 }
 

@@ -67,7 +67,12 @@ func Parse(name string, data []byte) *Table {
 	var syntax *unstable.ParserError
 	if errors.As(d.parser.Error(), &syntax) {
 		offset := min(max(cap(data)-cap(syntax.Highlight), 0), max(len(data)-1, 0))
-		d.failf(d.lineAt(uint32(offset)), "this is not TOML: %s", strings.Trim(fmt.Sprintf("%+q", syntax.Message), `"`))
+		cause := strings.Trim(fmt.Sprintf("%+q", syntax.Message), `"`)
+		// The parser would name only the first byte of a curly quote or a no-break space.
+		if r, size := utf8.DecodeRune(data[offset:]); size > 1 {
+			cause = fmt.Sprintf("the character %+q belongs only inside straight quotes", r)
+		}
+		d.failf(d.lineAt(uint32(offset)), "this is not TOML: %s", cause)
 	}
 	return root
 }
