@@ -106,6 +106,16 @@ func TestEditsAreCompressedOnlyWhereThatIsSmaller(t *testing.T) {
 	}
 }
 
+func TestNilStandsForAnEmptyArray(t *testing.T) {
+	var in Inputs
+	if err := in.Parse([]byte("\x02\x94\x05\x01\x00\xc0")); err != nil || in.Snapshot != 5 || len(in.Buttons) > 0 {
+		t.Errorf("got %+v, %v", in, err)
+	}
+	if in.Parse([]byte("\x02\xc0")) == nil {
+		t.Error("nil passed for an array that cannot be empty")
+	}
+}
+
 func TestBadMessagesAreRefused(t *testing.T) {
 	for name, data := range map[string]string{
 		"more inputs than steps": "029400010292" + "0301",
@@ -119,13 +129,14 @@ func TestBadMessagesAreRefused(t *testing.T) {
 		}
 	}
 	for name, message := range map[string]Message{
-		"a control code": Request{Action: ActionSay, Text: "\x1b[2J"},
-		"long chat":      Request{Action: ActionSay, Text: strings.Repeat("é", MaxChat+1)},
-		"a long command": Request{Action: ActionCommand, Text: strings.Repeat("é", MaxText/2+1)},
-		"a seat":         Request{Action: ActionKick, Seat: -1},
-		"no step rate":   Roster{MinSeats: 1, MaxSeats: 1, Seats: make([]Seat, 1)},
-		"no host":        Moved{Port: 1},
-		"a wide number":  Event{Args: []int64{1 << 31}},
+		"a control code":   Request{Action: ActionSay, Text: "\x1b[2J"},
+		"long chat":        Request{Action: ActionSay, Text: strings.Repeat("é", MaxChat+1)},
+		"a long command":   Request{Action: ActionCommand, Text: strings.Repeat("é", MaxText/2+1)},
+		"a seat":           Request{Action: ActionKick, Seat: -1},
+		"no step rate":     Roster{MinSeats: 1, MaxSeats: 1, Seats: make([]Seat, 1)},
+		"playing no match": Roster{MinSeats: 1, MaxSeats: 1, StepRate: 1, Phase: Playing},
+		"no host":          Moved{Port: 1},
+		"a wide number":    Event{Args: []int64{1 << 31}},
 	} {
 		if message.Validate() == nil {
 			t.Errorf("%s passed", name)

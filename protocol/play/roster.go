@@ -86,6 +86,10 @@ func (Roster) Kind() Kind { return KindRoster }
 
 // Validate checks every number's range and every text.
 func (r Roster) Validate() error {
+	var firstMatch int64
+	if r.Phase == Playing {
+		firstMatch = 1
+	}
 	err := cmp.Or(
 		wire.CheckText("the game", r.Game, MaxName),
 		wire.CheckText("the phase", string(r.Phase), MaxName),
@@ -96,7 +100,7 @@ func (r Roster) Validate() error {
 		checkRange("the number of seats", int64(len(r.Seats)), 0, r.MaxSeats),
 		checkRange("starts_in", r.StartsIn, 0, math.MaxInt32),
 		checkRange("spectators", r.Spectators, 0, math.MaxInt32),
-		checkRange("the match", r.Match, 0, math.MaxInt32),
+		checkRange("the match", r.Match, firstMatch, math.MaxInt32),
 	)
 	for key, value := range r.Options {
 		err = cmp.Or(err, wire.CheckText("an option", key, MaxName), wire.CheckText("an option's value", value, MaxText))

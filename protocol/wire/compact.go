@@ -89,13 +89,13 @@ func NewReader(data []byte) Reader {
 func (r *Reader) Err() error { return r.err }
 
 // Array reads the head of an array of least to most values, and returns how
-// many it has.
+// many it has. Nil stands for an empty one.
 func (r *Reader) Array(least, most int) int {
 	h, rest := r.peek()
 	switch {
 	case r.err != nil:
 		return 0
-	case h.family != familyArray:
+	case h.family != familyArray && r.data[0] != msgpcode.Nil:
 		r.err = malformed("an array is missing")
 		return 0
 	case h.size < uint64(least) || h.size > uint64(most):
