@@ -89,6 +89,8 @@ func (c *Conn) Committed() uint64 { return c.committed }
 type Quality struct {
 	// RTT is the smoothed round trip, without the time that acks were held.
 	RTT time.Duration
+	// Measured is false while RTT is only a guess, before the first ack.
+	Measured bool
 	// ResendTimer is the current wait for an ack, with its back-off.
 	ResendTimer time.Duration
 	// LossIn and LossOut are the shares of recent packets lost each way.
@@ -100,7 +102,10 @@ func (q Quality) Loss() float64 { return (q.LossIn + q.LossOut) / 2 }
 
 // Quality returns the current measurements.
 func (c *Conn) Quality() Quality {
-	return Quality{RTT: c.rtt.smoothed, ResendTimer: c.rtt.resendTimer(), LossIn: c.lossIn.share, LossOut: c.lossOut.share}
+	return Quality{
+		RTT: c.rtt.smoothed, Measured: c.rtt.measured, ResendTimer: c.rtt.resendTimer(),
+		LossIn: c.lossIn.share, LossOut: c.lossOut.share,
+	}
 }
 
 // Lag returns how much longer than an empty line's round trip the oldest

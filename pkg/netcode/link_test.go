@@ -137,6 +137,17 @@ func TestAHandshakeChangesNothingUntilItIsConfirmed(t *testing.T) {
 	}
 }
 
+func TestAKeyHolderGetsOnlySoManyHandshakes(t *testing.T) {
+	p, drops := seeded(), map[Drop]int{}
+	for attempt := range uint32(100) {
+		p.now += 10 * ms
+		drops[p.toRoom(newDial(7, testKey, rand.NewChaCha8([32]byte{}), helloPayload(attempt+1, nil)).hello)]++
+	}
+	if want := 16 + 20; drops[Accepted] != want || drops[DropTooFast] != 100-want || len(p.down) != want {
+		t.Errorf("a second of hellos got %d welcomes: %v", len(p.down), drops)
+	}
+}
+
 func TestAMessageReadDuringAHandshakeIsNotReadAgain(t *testing.T) {
 	p := connected()
 	p.clientStream.Write([]byte("once"))

@@ -83,6 +83,7 @@ const (
 	DropNoSession
 	DropForged
 	DropReplayed
+	DropTooFast
 	DropMalformed
 	// Drops is the number of values of Drop.
 	Drops
@@ -92,6 +93,6 @@ const (
 func (d Drop) String() string {
 	return [Drops]string{
 		"accepted", "oversized", "truncated", "unknown_kind", "unknown_link",
-		"no_session", "forged", "replayed", "malformed",
+		"no_session", "forged", "replayed", "too_fast", "malformed",
 	}[d]
 }

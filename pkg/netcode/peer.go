@@ -14,6 +14,10 @@ const (
 	// sessionTimeout is the silence after which a room forgets a connection or
 	// a handshake. The client can make a new one for as long as it has the seat.
 	sessionTimeout = 10 * time.Second
+	// Each new handshake spends handshakeCost of an allowance that refills in real
+	// time, so that whoever holds a key cannot keep the room at Diffie-Hellman.
+	handshakeCost  = 50 * time.Millisecond
+	handshakeBurst = 16 * handshakeCost
 )
 
 // PeerHandler is the room's side of a [Peer].
@@ -39,9 +43,10 @@ type Peer struct {
 
 	pending []pendingHandshake
 	// attempt is that of the last handshake confirmed. Older ones are replays.
-	attempt uint32
-	conn    *Conn
-	address address
+	attempt    uint32
+	spentUntil time.Duration
+	conn       *Conn
+	address    address
 }
 
 // pendingHandshake has been answered, but changes nothing until a packet opens
@@ -139,6 +144,10 @@ func (p *Peer) receiveHello(now time.Duration, from Path, hello []byte) Drop {
 	if attempt <= p.attempt || len(p.pending) == maxPending && attempt <= p.pending[0].attempt {
 		return DropReplayed
 	}
+	if p.spentUntil-now >= handshakeBurst {
+		return DropTooFast
+	}
+	p.spentUntil = max(p.spentUntil, now) + handshakeCost
 	reply, ok := p.handler.Greet(greeting)
 	if !ok {
 		return DropMalformed

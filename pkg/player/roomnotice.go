@@ -34,6 +34,7 @@ var noticeKinds = map[play.Topic]NoticeKind{
 }
 
 // Notice is something that happened in a room. Each comes once, and in order.
+// A player who falls far behind misses chat and comings and goings, but no event.
 type Notice struct {
 	Kind NoticeKind
 	// Serial is one more than that of the event before.

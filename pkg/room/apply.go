@@ -64,6 +64,7 @@ func (s *state) applyOp(o op) error {
 	case o.kind == opStop && s.Playing:
 		s.stopMatch()
 	case m == nil: // an earlier operation of this record freed the seat
+	case m.Bot && m.Since == s.Records: // and another gave it to a bot
 	case o.kind == opRemove:
 		s.remove(o.seat, play.Reason(o.number))
 	case o.kind == opPresence:

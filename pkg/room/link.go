@@ -17,6 +17,12 @@ const (
 	// it wait, unacknowledged, so none is lost.
 	commandCost, requestCost = 50 * time.Millisecond, 500 * time.Millisecond
 	requestBurst             = 10 * time.Second
+	// crowdCost is what a spectator's request also spends of an allowance that all
+	// of them share, since the players' lines must carry whatever they say.
+	crowdCost = 200 * time.Millisecond
+	// maxMessagesPerTick is how many of one link's unreliable messages are parsed
+	// between ticks: four seconds' worth. One datagram could hold hundreds.
+	maxMessagesPerTick = 128
 	// latencyInterval is the time between reports of every seat's round trip.
 	latencyInterval = time.Second
 )
@@ -34,8 +40,8 @@ type link struct {
 
 	// countedUntil is how far the member's absence has been journalled.
 	countedUntil time.Duration
-	spentUntil   time.Duration
 	latencyAt    time.Duration
+	messages     int // since the last tick
 }
 
 // syncLinks gives each person a link and each bot a pilot, and says goodbye on
@@ -91,6 +97,10 @@ func (l *link) Message(arrived time.Duration, message []byte) {
 	if play.KindOf(message) != play.KindInputs {
 		return
 	}
+	if l.messages++; l.messages > maxMessagesPerTick {
+		r.traffic.drops[netcode.DropTooFast]++
+		return
+	}
 	if in.Parse(message) != nil {
 		r.traffic.badMessages++
 		return
@@ -142,18 +152,22 @@ func (l *link) journalPresence(now time.Duration, resuming bool) {
 }
 
 func (l *link) journalRequests(now time.Duration) {
-	conn := l.peer.Conn()
-	for conn != nil && l.spentUntil-now < requestBurst {
+	r, conn := l.room, l.peer.Conn()
+	spentUntil, watching := &r.spentUntil[l.seat], !r.state.isSeat(l.seat)
+	for conn != nil && *spentUntil-now < requestBurst && (!watching || r.crowdSpentUntil-now < requestBurst) {
 		message, end, ok := conn.Read()
 		if !ok {
 			return
 		}
-		accepted, cost := l.room.accept(message), requestCost
+		accepted, cost := r.accept(message), requestCost
 		if accepted.Request.Action == play.ActionCommand {
 			cost = commandCost
 		}
-		l.spentUntil = max(l.spentUntil, now) + cost
-		l.room.batch.add(op{kind: opRequest, seat: l.seat, number: end, data: mustMarshal(accepted)})
+		*spentUntil = max(*spentUntil, now) + cost
+		if watching {
+			r.crowdSpentUntil = max(r.crowdSpentUntil, now) + crowdCost
+		}
+		r.batch.add(op{kind: opRequest, seat: l.seat, number: end, data: mustMarshal(accepted)})
 	}
 }
 
@@ -183,8 +197,9 @@ func (l *link) journalRelease() {
 
 // flush sends the player all that is due. Latencies never cause a packet.
 func (l *link) flush(now time.Duration) {
+	l.messages = 0
 	if conn := l.peer.Conn(); l.peer.Reachable() {
-		if sent := l.sendSnapshot(now, conn); now >= l.latencyAt && (sent || conn.OwesAck()) {
+		if sent := l.sendSnapshot(now, conn); now >= l.latencyAt && (sent || conn.OwesAck()) && conn.Quality().Measured {
 			l.latencyAt = now + latencyInterval
 			l.room.sendLatencies(conn)
 		}
@@ -196,7 +211,7 @@ func (r *Room) sendLatencies(conn *netcode.Conn) {
 	var latencies [play.MaxSeats]time.Duration
 	seats := r.state.info.MaxSeats
 	for seat, l := range r.links[:seats] {
-		if l != nil && l.peer.Conn() != nil {
+		if l != nil && l.peer.Conn() != nil && l.peer.Conn().Quality().Measured {
 			latencies[seat] = l.peer.Conn().Quality().RTT
 		}
 	}

@@ -3,6 +3,7 @@ package room
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/sortie/sortie/pkg/game"
@@ -18,7 +19,8 @@ type Result struct {
 	Steps           uint32
 	// Duration is the playing time of those steps, without pauses.
 	Duration time.Duration
-	// Seats lists the last player to have played in each seat.
+	// Seats lists the last player to have played in each seat. One who moved
+	// to another seat is listed only there.
 	Seats []SeatResult
 }
 
@@ -96,6 +98,9 @@ func (s *state) reportPresence(seat int) {
 	}
 	m := s.Members[seat]
 	if m != nil {
+		if earlier := slices.IndexFunc(s.Entrants, func(p Player) bool { return p.ID == m.Player.ID }); earlier >= 0 && !m.Bot {
+			s.Entrants[earlier] = Player{}
+		}
 		s.Entrants[seat] = m.Player
 	}
 	s.match.SetPresence(seat, m.presence(), s.emit)

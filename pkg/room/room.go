@@ -66,6 +66,10 @@ type Room struct {
 	pilots    []*pilot
 	views     views
 	recording recording
+	// spentUntil is the allowance for requests. It goes by place, and not by link,
+	// so that joining again does not refill it.
+	spentUntil      [game.MaxSeats + MaxSpectators]time.Duration
+	crowdSpentUntil time.Duration
 	// startAt is the end of the countdown, or 0 with none.
 	startAt time.Duration
 	clock   clock

@@ -86,8 +86,11 @@ func (r *Room) countdown() time.Duration {
 
 // runCountdown tells the players each second of a countdown, and then starts the
 // match. Once begun it can be shortened or called off, but nobody can lengthen it,
-// save by being the last to connect.
+// save by being the last to connect, and that only by arrivalTimeout in all.
 func (r *Room) runCountdown(now time.Duration) {
+	if r.startAt != 0 && now >= r.startAt+arrivalTimeout {
+		r.expireUnarrived(now)
+	}
 	switch length := r.countdown(); {
 	case length == 0:
 		r.startAt = 0
@@ -105,6 +108,16 @@ func (r *Room) runCountdown(now time.Duration) {
 		r.batch.add(op{kind: opCountdown, number: uint64(seconds)})
 		r.commit(now)
 	}
+}
+
+// expireUnarrived frees the seats of those who have never connected.
+func (r *Room) expireUnarrived(now time.Duration) {
+	for seat, m := range r.state.seats() {
+		if m != nil && !m.Arrived {
+			r.batch.add(op{kind: opRemove, seat: seat, number: uint64(play.ReasonExpired)})
+		}
+	}
+	r.commit(now)
 }
 
 // countdownDeadline returns when the next second of the countdown ends.

@@ -7,6 +7,22 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
+// A member is behind with this much waiting for them. What other people can cause
+// at will then stops piling up, so that talk can neither cost anybody their seat
+// nor swell the checkpoint.
+const behindPieces, behindBytes = maxQueuedPieces / 2, 128 << 10
+
+func (m *member) isBehind() bool {
+	if len(m.Stream.Queue) >= behindPieces {
+		return true
+	}
+	size := 0
+	for _, piece := range m.Stream.Queue {
+		size += len(piece.Data)
+	}
+	return size >= behindBytes
+}
+
 // tell writes a message to a seat's stream, after any news of the roster.
 func (s *state) tell(seat int, message play.Message) {
 	if m := s.Members[seat]; m != nil && !m.Bot {
@@ -15,10 +31,10 @@ func (s *state) tell(seat int, message play.Message) {
 	}
 }
 
-// tellNotice tells all who have arrived, but for one.
+// tellNotice tells all who have arrived and are not behind, but for one.
 func (s *state) tellNotice(notice play.Notice, except *member) {
 	for seat, m := range s.Members {
-		if m != nil && m.Arrived && m != except {
+		if m != nil && m.Arrived && m != except && !m.isBehind() {
 			s.tell(seat, notice)
 		}
 	}
@@ -57,11 +73,11 @@ func (s *state) rosterChanged() {
 	}
 }
 
-// tellRoster writes the roster if it is due. An absent player needs only the
-// newest, so theirs waits for them, unless it is to open their stream.
+// tellRoster writes the roster if it is due. A player who is absent or behind
+// needs only the newest, so theirs waits for them, unless it is to open their stream.
 func (s *state) tellRoster(seat int) {
 	m := s.Members[seat]
-	if m == nil || m.Bot || !m.RosterDue || !m.Arrived || !m.Present && m.Stream.Written() > 0 {
+	if m == nil || m.Bot || !m.RosterDue || !m.Arrived || !m.Present && m.Stream.Written() > 0 || m.isBehind() {
 		return
 	}
 	m.RosterDue = false

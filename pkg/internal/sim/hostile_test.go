@@ -9,6 +9,7 @@ import (
 
 	"github.com/sortie/sortie/pkg/netcode"
 	"github.com/sortie/sortie/pkg/room"
+	"github.com/sortie/sortie/protocol/play"
 )
 
 var stranger = netcode.Path{Remote: netip.MustParseAddrPort("127.0.0.66:666")}
@@ -113,4 +114,34 @@ func TestAFakedSourceAddressGetsNoMoreThanItSent(t *testing.T) {
 		t.Error("the address was never challenged")
 	}
 	s.awaitPlay()
+}
+
+// babbler is a client that holds a seat key, and sends whatever it is told to.
+type babbler struct{ world *World }
+
+func (babbler) Greeting() []byte              { return play.Hello{}.Encode() }
+func (babbler) Welcomed([]byte) bool          { return true }
+func (babbler) Message(time.Duration, []byte) {}
+func (b babbler) Send(datagram []byte)        { b.world.Inject(stranger, datagram) }
+
+func TestOnlySoManyMessagesAreParsedInATick(t *testing.T) {
+	s := tallyRoom(t)
+	seat, err := s.Room.Admit(s.Now, room.Player{ID: "b", Name: "b"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := netcode.NewClient(uint8(seat.Link), seat.Key, new(netcode.Stream), s.random, babbler{s.World})
+	s.OnSend = func(_ netcode.Path, datagram []byte) { client.Receive(s.Now, datagram) }
+	client.Flush(s.Now)
+	s.Run(ms)
+	for range 2 {
+		for range 1000 {
+			client.Conn().Send([]byte{byte(play.KindInputs)})
+		}
+		client.Flush(s.Now)
+		s.Run(ms)
+	}
+	if drops := s.Room.Status().Drops; drops["bad_message"] != 2*128 || drops["too_fast"] != 2*(1000-128) {
+		t.Errorf("the drops are %v", drops)
+	}
 }

@@ -2,11 +2,14 @@ package sim
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/internal/session"
 	"github.com/sortie/sortie/pkg/room"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -172,6 +175,89 @@ func TestRequestsPastTheRateWaitTheirTurn(t *testing.T) {
 		t.Errorf("%d commands were carried out in 20 s", got)
 	}
 	s.await("the rest", func() bool { return len(p.Events) == sent })
+}
+
+func TestJoiningAgainDoesNotRefillTheAllowance(t *testing.T) {
+	s := tallyRoom(t, clean)
+	for range 10 {
+		talker := s.watch("w", clean)
+		for range 30 {
+			s.send(talker, play.Request{Action: play.ActionSay, Text: "hear me"})
+		}
+		s.Run(100 * ms)
+	}
+	if heard := len(s.Players[0].Notices); heard < 20 || heard > 23 {
+		t.Errorf("%d lines were heard in a second", heard)
+	}
+}
+
+func TestACrowdsTalkIsBoundedAndCostsNobodyTheirSeat(t *testing.T) {
+	s := tallyRoom(t, clean, clean).start()
+	away := s.Players[1]
+	away.SetLine(cut)
+	line := play.Request{Action: play.ActionSay, Text: strings.Repeat("😀", play.MaxChat)}
+	for i := range room.MaxSpectators {
+		talker := s.watch(fmt.Sprint("w", i), clean)
+		for range session.MaxRequests / 2 { // each is two pieces
+			s.send(talker, line)
+		}
+	}
+	s.Run(50 * time.Second)
+	if heard := len(s.Players[0].Notices); heard < 295 || heard > 305 {
+		t.Errorf("%d lines were heard, not 50 and then 5 a second", heard)
+	}
+	if size := len(s.Room.Checkpoint()); size > 200<<10 {
+		t.Errorf("the checkpoint has %d bytes", size)
+	}
+	s.expect(s.Players[0], command("flood"), "")
+	s.expect(s.Players[0], command("win"), "")
+	away.SetLine(clean)
+	if s.Run(5 * time.Second); away.Closed() != 0 || len(away.Events) != 1000 || away.Roster().Result == nil {
+		t.Errorf("the player's seat ended with %d, after %d events and %+v", away.Closed(), len(away.Events), away.Roster())
+	}
+}
+
+func TestAKickedPlayersLastWordsDoNotReachTheBotInTheirSeat(t *testing.T) {
+	s := swarm(t, 1, 20, clean, clean)
+	owner := s.Players[0]
+	s.Run(time.Second)
+	step := s.Room.Status().Step
+	s.await("a tick", func() bool { return s.Room.Status().Step > step })
+	s.send(owner, play.Request{Action: play.ActionKick, Seat: 1})
+	s.send(owner, play.Request{Action: play.ActionAddBot})
+	s.Players[1].Leave(s.Now)
+	if s.Run(time.Second); len(owner.Roster().Seats) != 2 || !owner.Roster().Seats[1].Bot {
+		t.Errorf("the seats are %+v", owner.Roster().Seats)
+	}
+}
+
+// openTally is a tally that takes players in mid-match.
+type openTally struct{ tally }
+
+func (g openTally) Info() game.Info {
+	info := g.tally.Info()
+	info.JoinMidMatch = true
+	return info
+}
+
+func TestAPlayerWhoChangesSeatsHasOneResult(t *testing.T) {
+	s := newScene(t, 1, 0, openTally{}, nil).seat(clean, clean, clean).start()
+	s.Players[1].Leave(s.Now)
+	s.Players[2].Leave(s.Now)
+	s.Run(time.Second)
+	s.expect(s.join("p2", clean), command("win"), "")
+	if seats := s.Results[0].Seats; len(seats) != 2 || seats[1].Seat != 1 || seats[1].ID != "p2" {
+		t.Errorf("the result has %+v", seats)
+	}
+}
+
+func TestAGuessIsNeverShownAsALatency(t *testing.T) {
+	s := swarm(t, 1, 20, clean, clean)
+	s.Crash()
+	s.restore(room.ReplayAll, false)
+	if s.RunUntil(3*time.Second, func() bool { return slices.Max(append(s.Players[0].Latencies(), 0)) > ms }) {
+		t.Errorf("on a LAN the latencies are %v", s.Players[0].Latencies())
+	}
 }
 
 func TestAClosedRoomSaysWhyEvenIfItsGoodbyeIsLost(t *testing.T) {

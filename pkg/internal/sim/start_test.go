@@ -48,6 +48,20 @@ func TestACountdownStartsAMatchByItself(t *testing.T) {
 	}
 }
 
+func TestJoiningWithoutArrivingCannotHoldUpACountdown(t *testing.T) {
+	s := sceneWith(t, 1, 0, room.Config{Game: tally{}, Countdown: 10 * time.Second}).seat(clean, clean)
+	for s.Room.Status().Phase != play.Playing {
+		if s.Now > 21*time.Second {
+			s.fatalf("the match has not begun")
+		}
+		s.join("ghost", cut)
+		s.Run(3 * time.Second)
+	}
+	if seats := s.Room.Status().Seats; s.Now < 20*time.Second || len(seats) != 2 {
+		t.Errorf("at %v the match has %+v", s.Now, seats)
+	}
+}
+
 func TestOnlyARematchStartsWithoutTheOwnersWord(t *testing.T) {
 	s := tallyRoom(t, clean, clean)
 	ready := func() {
