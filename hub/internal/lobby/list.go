@@ -16,6 +16,9 @@ import (
 // From that it can bring any client up to date in one event, however many
 // changes the client has missed. The zero value is ready for use.
 type roomList struct {
+	// updating puts updates in order. Readers do not wait for it.
+	updating sync.Mutex
+
 	mu       sync.Mutex
 	revision int64
 	lines    map[int]listLine // by room number, so removed rooms cannot pile up
@@ -31,8 +34,11 @@ type listLine struct {
 }
 
 // update replaces the rooms with those that read returns, and reports whether
-// they differ. It calls read under its lock, so an older list never wins.
+// they differ. No two calls of read overlap, so an older list never wins.
 func (l *roomList) update(read func() []proto.Room) bool {
+	l.updating.Lock()
+	defer l.updating.Unlock()
+	rooms := read()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	next, changed := l.revision+1, l.lines == nil
@@ -40,7 +46,7 @@ func (l *roomList) update(read func() []proto.Room) bool {
 		l.lines = map[int]listLine{}
 	}
 	present := map[int]bool{}
-	for _, room := range read() {
+	for _, room := range rooms {
 		present[room.Number] = true
 		if !reflect.DeepEqual(l.lines[room.Number].room, room) {
 			l.lines[room.Number], changed = listLine{room: room, changed: next}, true

@@ -79,3 +79,14 @@ func TestOnlyChangesAreSent(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTheListAnswersWhileTheRoomsAreRead(t *testing.T) {
+	var list roomList
+	list.update(func() []proto.Room {
+		if !list.mu.TryLock() {
+			t.Fatal("requests for the list wait")
+		}
+		list.mu.Unlock()
+		return nil
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -81,6 +82,8 @@ type logins struct {
 	mu     sync.Mutex
 	byID   map[string]*presence
 	byName map[string]*presence // by key
+	// keys are those of byName, in order, so that a page of players needs no sort.
+	keys []string
 }
 
 func newLogins(grace func() time.Duration, left func(string, int)) *logins {
@@ -144,6 +147,9 @@ func (ls *logins) name(p *presence, a arrival) {
 	p.revision++
 	guest := ls.byName[p.key]
 	ls.byName[p.key] = p
+	if i, found := slices.BinarySearch(ls.keys, p.key); !found {
+		ls.keys = slices.Insert(ls.keys, i, p.key)
+	}
 	if guest != nil { // who had the name before the account was made
 		ls.name(guest, arrival{reserved: a.reserved})
 		guest.wake()
@@ -187,6 +193,9 @@ func (ls *logins) move(p *presence, event loginEvent) {
 	case stopped, removed:
 		delete(ls.byID, p.id)
 		delete(ls.byName, p.key)
+		if i, found := slices.BinarySearch(ls.keys, p.key); found {
+			ls.keys = slices.Delete(ls.keys, i, i+1)
+		}
 		ls.left(p.name, len(ls.byID))
 	case online:
 	}
@@ -250,6 +259,24 @@ func (ls *logins) find(match func(*presence) bool) (found []presence) {
 		}
 	}
 	return found
+}
+
+// page returns the first by name of those whose keys hold some text, and how many do.
+func (ls *logins) page(text string, limit int) (found []presence, total int) {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	for _, key := range ls.keys {
+		if text == "" && total == limit {
+			return found, len(ls.keys)
+		}
+		if !strings.Contains(key, text) {
+			continue
+		}
+		if total++; total <= limit {
+			found = append(found, *ls.byName[key])
+		}
+	}
+	return found, total
 }
 
 func (ls *logins) sessions() []*session {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	proto "github.com/sortie/sortie/protocol/lobby"
@@ -55,21 +54,9 @@ func describePlayer(p *presence, where place) Player {
 }
 
 func (s *session) who(_ context.Context, me presence, request proto.Who) (any, error) {
-	text := proto.FoldName(request.Name)
-	var keys []string
-	s.lobby.logins.find(func(p *presence) bool { // copying every presence would cost more than the sort
-		if strings.Contains(p.key, text) {
-			keys = append(keys, p.key)
-		}
-		return false
-	})
-	slices.Sort(keys)
-	reply, inRooms := proto.Players{Total: len(keys)}, s.lobby.places.Load().byID
-	for _, key := range keys[:min(len(keys), proto.MaxPage)] {
-		p := s.lobby.logins.withName(key)
-		if p.state == stopped {
-			continue
-		}
+	page, total := s.lobby.logins.page(proto.FoldName(request.Name), proto.MaxPage)
+	reply, inRooms := proto.Players{Total: total}, s.lobby.places.Load().byID
+	for _, p := range page {
 		player := describePlayer(&p, inRooms[p.id])
 		if inRooms[p.id].private && !me.isAdmin() {
 			player.Room = 0
