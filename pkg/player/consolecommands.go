@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,7 +37,7 @@ func commands() []command {
 		{names("all lobby"), "TEXT", "speak to the lobby, even from a room", needsHub, Console.sayToAll},
 		{names("mute ignore"), "[NAME]", "hide a player's chat, or list those hidden", needsHub, Console.mute},
 		{names("unmute"), "NAME", "show their chat again", needsHub, Console.unmute},
-		{names("top"), "[GAME]", "show a leaderboard", needsHub, Console.top},
+		{names("top"), "[GAME] [KEY=VALUE]...", "show a leaderboard", needsHub, Console.top},
 		{names("history"), "[NAME]", "list your latest matches, or another player's", needsHub, Console.history},
 		{names("ready"), "", "say that you are ready", needsRoom, roomCommand(func(r *Room, ctx context.Context) error { return r.SetReady(ctx, true) })},
 		{names("unready"), "", "take that back", needsRoom, roomCommand(func(r *Room, ctx context.Context) error { return r.SetReady(ctx, false) })},
@@ -44,6 +45,7 @@ func commands() []command {
 		{names("stop"), "[ROOM]", "stop the match (owner or administrator)", needsRoomOrAdmin, matchCommand((*Room).Stop, (*Hub).StopMatch, "Stopped")},
 		{names("bot"), "", "seat a bot (owner)", needsRoom, roomCommand((*Room).AddBot)},
 		{names("kick"), "NAME [REASON]", "put a player out of your room, or as administrator off the hub", needsRoomOrAdmin, Console.kick},
+		{names("unkick"), "NAME", "let them join your room again (owner)", needsRoom, Console.unkick},
 		{names("leave"), "", "leave the room", needsRoom, Console.leave},
 		{names("quit exit"), "", "leave the room and disconnect", needsNothing, Console.quit},
 		{names("announce"), "TEXT", "speak to everybody, past any mute", needsAdmin, Console.announce},
@@ -142,21 +144,42 @@ func (c Console) unmute(ctx context.Context, name string) (Answer, error) {
 	return answer(c.Hub.Mute(ctx, unquote(name), false), "%s is no longer muted.", unquote(name))
 }
 
-func (c Console) top(ctx context.Context, gameName string) (a Answer, err error) {
-	gameName = cmp.Or(strings.ToLower(gameName), c.Hub.State().Room.Game)
-	if games := c.Hub.Games(); gameName == "" && len(games) > 0 {
-		gameName = games[0].Name
+// top shows, unless it is told otherwise, the board on which the player's room counts.
+func (c Console) top(ctx context.Context, args string) (a Answer, err error) {
+	room := c.Hub.State().Room
+	request := lobby.Ranking{Limit: consoleLines / 2, Options: map[string]string{}}
+	for word, rest := cutWord(args); word != ""; word, rest = cutWord(rest) {
+		if key, value, isPair := strings.Cut(word, "="); isPair {
+			request.Options[strings.ToLower(key)] = value
+		} else {
+			request.Game = strings.ToLower(word)
+		}
 	}
-	board, err := c.Hub.Leaderboard(ctx, gameName, consoleLines/2)
-	if err != nil || len(board.Standings) == 0 {
-		return answer(err, "Nobody is ranked in %s yet.", gameName)
+	if request.Game = cmp.Or(request.Game, room.Game); args == "" {
+		request.Options = room.Options
 	}
-	a.Lines = []string{gameName + when(board.Rated, ", by rating:") + when(!board.Rated, ", by best score:")}
+	if games := c.Hub.Games(); request.Game == "" && len(games) > 0 {
+		request.Game = games[0].Name
+	}
+	board, err := c.Hub.LeaderboardWith(ctx, request)
+	if err != nil {
+		return a, err
+	}
+	title := request.Game + when(len(board.Options) > 0, " with "+lobby.Board{Options: board.Options}.String())
+	a.Lines = []string{title + when(board.Rated, ", by rating:") + when(!board.Rated, ", by best score:")}
+	if len(board.Standings) == 0 {
+		a.Lines[0] = "Nobody is ranked in " + title + " yet."
+	}
 	if board.Own != nil && !slices.Contains(board.Standings, *board.Own) {
 		board.Standings = append(board.Standings, *board.Own)
 	}
 	for _, s := range board.Standings {
 		a.Lines = append(a.Lines, fmt.Sprintf("%d. %s%s: %d (won %d of %d)", s.Rank, s.Name, when(s.Guest, " (guest)"), s.Points, s.Won, s.Played))
+	}
+	for _, other := range board.Boards[:min(len(board.Boards), consoleLines/4)] {
+		if !maps.Equal(other.Options, board.Options) {
+			a.Lines = append(a.Lines, "See also /top "+request.Game+when(len(other.Options) > 0, " "+other.String()))
+		}
 	}
 	return a, nil
 }
@@ -223,11 +246,17 @@ func (c Console) kick(ctx context.Context, args string) (Answer, error) {
 	switch {
 	case c.isAdmin() && (target == nil || !target.Bot):
 		return answer(c.Hub.Kick(ctx, name, reason), "Kicked %s off the hub.", name)
+	case target == nil && c.Room.State().Spectators > 0: // whose names only the room knows
+		return answer(c.Room.KickByName(ctx, name), "Kicked %s out of the room.", name)
 	case target == nil:
 		return Answer{}, lobby.Errorf(lobby.CodeNoSuchPlayer, "nobody in this room is called %s", name)
 	default:
 		return Answer{}, c.Room.Kick(ctx, target.Seat)
 	}
+}
+
+func (c Console) unkick(ctx context.Context, name string) (Answer, error) {
+	return answer(c.Room.Unkick(ctx, unquote(name)), "%s may join again.", unquote(name))
 }
 
 func (c Console) leave(ctx context.Context, _ string) (Answer, error) {

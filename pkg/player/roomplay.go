@@ -60,9 +60,23 @@ func (r *Room) Stop(ctx context.Context) error {
 	return r.request(ctx, play.Request{Action: play.ActionStop})
 }
 
-// Kick frees another player's seat. It is for the owner.
+// Kick frees another player's seat, and keeps them out while the owner stays. It
+// is for the owner.
 func (r *Room) Kick(ctx context.Context, seat int) error {
 	return r.request(ctx, play.Request{Action: play.ActionKick, Seat: int64(seat)})
+}
+
+// KickByName is [Room.Kick] for anybody in the room, spectators included.
+func (r *Room) KickByName(ctx context.Context, name string) error {
+	if name == "" { // which would mean the first seat
+		return &play.Error{Code: play.CodeBadRequest, Message: "a kick needs a name"}
+	}
+	return r.request(ctx, play.Request{Action: play.ActionKick, Text: name})
+}
+
+// Unkick lets somebody whom the owner has kicked join again.
+func (r *Room) Unkick(ctx context.Context, name string) error {
+	return r.request(ctx, play.Request{Action: play.ActionUnkick, Text: name})
 }
 
 // AddBot has the room play a free seat. It is for the owner, who can Kick the bot.

@@ -23,6 +23,7 @@ const (
 var (
 	ErrFull    = errors.New("the room is full")
 	ErrPlaying = errors.New("the match has begun, and this game takes no players in mid-match")
+	ErrKicked  = errors.New("the room's owner has kicked the player")
 	ErrClosed  = errors.New("the room has closed")
 )
 
@@ -90,6 +91,8 @@ func (r *Room) admit(now time.Duration, player Player, place int) (Admission, er
 		return Admission{}, errors.New("the player has no id")
 	case r.ended():
 		return Admission{}, ErrClosed
+	case r.state.keepsOut(player):
+		return Admission{}, ErrKicked
 	}
 	s := r.state
 	entry := admission{Player: player, Link: s.freeLink(), Timeline: r.newTimeline()}

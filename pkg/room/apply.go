@@ -94,7 +94,7 @@ func (s *state) admit(seat int, data []byte) error {
 	} else if old != nil {
 		s.setPresent(seat, false)
 		s.depart(old, play.ReasonReplaced)
-		m.Since, m.Arrived, m.Ready = old.Since, old.Arrived, old.Ready
+		m.Since, m.Arrived, m.Ready, m.Kicked = old.Since, old.Arrived, old.Ready, old.Kicked
 	}
 	s.Members[seat], s.LastLink = m, m.Link
 	s.rosterChanged()

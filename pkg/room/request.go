@@ -31,6 +31,7 @@ var actions = map[play.Action]struct {
 	play.ActionStart:   {ownerOnly: true, outsideMatch: true, perform: (*state).start},
 	play.ActionStop:    {ownerOnly: true, inMatch: true, perform: (*state).stop},
 	play.ActionKick:    {ownerOnly: true, perform: (*state).kick},
+	play.ActionUnkick:  {ownerOnly: true, perform: (*state).unkick},
 	play.ActionAddBot:  {ownerOnly: true, perform: (*state).addBot},
 	play.ActionSay:     {spectatorsToo: true, perform: (*state).say},
 	play.ActionCommand: {inMatch: true, perform: (*state).command},
@@ -117,16 +118,10 @@ func (s *state) addBot(int, acceptedRequest) *play.Error {
 }
 
 func (s *state) stop(int, acceptedRequest) *play.Error {
-	s.stopMatch()
-	return nil
-}
-
-func (s *state) kick(seat int, accepted acceptedRequest) *play.Error {
-	target := int(accepted.Request.Seat)
-	if target < 0 || !s.isSeat(target) || target == seat || s.Members[target] == nil {
-		return refuse(play.CodeNoSuchSeat, "no other player is in that seat")
+	if s.Countdown > 0 && s.rated() { // here the owner is only the stranger who came first
+		return refuse(play.CodePlaying, "in a room that starts by itself, a rated match is played out: leave to forfeit it")
 	}
-	s.remove(target, play.ReasonKicked)
+	s.stopMatch()
 	return nil
 }
 

@@ -84,6 +84,8 @@ type member struct {
 	Events uint64 `msgpack:"events"`
 	// RosterDue says that the roster has changed since it was last written.
 	RosterDue bool `msgpack:"roster_due"`
+	// Kicked lists those whom they have put out, as the room's owner.
+	Kicked []Player `msgpack:"kicked,omitempty"`
 }
 
 // departure is an admission that has ended.

@@ -56,8 +56,8 @@ type RoomClient interface {
 	// Configure replaces the room's settings.
 	Configure(ctx context.Context, in *Settings, opts ...grpc.CallOption) (*Status, error)
 	// Admit lets in a player or a spectator. It fails with RESOURCE_EXHAUSTED if
-	// the room is full, and with FAILED_PRECONDITION if its match takes no new
-	// player.
+	// the room is full, with FAILED_PRECONDITION if its match takes no new
+	// player, and with PERMISSION_DENIED if its owner has kicked them.
 	Admit(ctx context.Context, in *AdmitRequest, opts ...grpc.CallOption) (*Admission, error)
 	// Remove puts out a player or a spectator.
 	Remove(ctx context.Context, in *RemoveRequest, opts ...grpc.CallOption) (*Removal, error)
@@ -211,8 +211,8 @@ type RoomServer interface {
 	// Configure replaces the room's settings.
 	Configure(context.Context, *Settings) (*Status, error)
 	// Admit lets in a player or a spectator. It fails with RESOURCE_EXHAUSTED if
-	// the room is full, and with FAILED_PRECONDITION if its match takes no new
-	// player.
+	// the room is full, with FAILED_PRECONDITION if its match takes no new
+	// player, and with PERMISSION_DENIED if its owner has kicked them.
 	Admit(context.Context, *AdmitRequest) (*Admission, error)
 	// Remove puts out a player or a spectator.
 	Remove(context.Context, *RemoveRequest) (*Removal, error)

@@ -42,7 +42,7 @@ const (
 	CodeNameTaken      Code = "name_taken"      // an account has that name
 	CodeNoGuests       Code = "no_guests"       // the hub admits only accounts
 	CodeNoSignUps      Code = "no_signups"      // the hub makes no new accounts
-	CodeForbidden      Code = "forbidden"       // the request needs an administrator, or an account
+	CodeForbidden      Code = "forbidden"       // the request needs an administrator or an account, or the room's owner objects
 	CodeLimit          Code = "limit"           // the player has as many rooms or mutes as are allowed
 	CodeBadPassword    Code = "bad_password"    // the room's password is missing or wrong
 	CodeRefused        Code = "refused"         // the room cannot start or stop a match now

@@ -33,6 +33,9 @@ func CleanName(name string) (string, error) {
 	if i := strings.IndexAny(clean, `#"`); i >= 0 {
 		return "", fmt.Errorf("%s may not hold %c", what, clean[i])
 	}
+	if strings.HasPrefix(clean, "* ") { // their chat would read as an announcement
+		return "", errors.New(what + " may not begin with * and a space")
+	}
 	if _, err := netip.ParseAddr(strings.Split(clean, "/")[0]); err == nil { // a ban could mean either
 		return "", errors.New(what + " may not be an IP address")
 	}

@@ -10,7 +10,7 @@ func TestCleanName(t *testing.T) {
 		"\u3000Zoe\u0308 \u00a0 Ray": "Zoë Ray", "Ａｎｎ": "Ann", "한글": "한글", "練習": "練習", "مريم": "مريم", "❤\ufe0f": "❤",
 		"👩\u200d🚀": "👩🚀", "می\u200cخواهم": "می\u200cخواهم", strings.Repeat("🚀", MaxPlayerName): strings.Repeat("🚀", MaxPlayerName),
 		"": "", "\u200b": "", "a\u200bb": "", "\u3164": "", "\u2800": "", "\u0301": "", "a\ue000": "", "Ann#2": "", "Ann＃2": "", `a"b`: "",
-		"a\x1b": "", "ﷺﷺ": "", "10.0.0.1": "", "::1/64": "",
+		"a\x1b": "", "ﷺﷺ": "", "10.0.0.1": "", "::1/64": "", "* Announcement from Ann": "", "*Star*": "*Star*",
 	} {
 		if got, err := CleanName(given); (err == nil) != (want != "") || err == nil && got != want {
 			t.Errorf("%+q: got %+q, %v; want %+q", given, got, err, want)

@@ -2,6 +2,9 @@ package lobby
 
 import (
 	"cmp"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/sortie/sortie/protocol/wire"
 )
@@ -73,11 +76,14 @@ type Ranking struct {
 	Game string `msgpack:"game"`
 	// Limit is at most [MaxPage], and 0 means 20.
 	Limit int `msgpack:"limit,omitempty"`
+	// Options choose among the boards of a game that is ranked by score. Those that
+	// are left out take their defaults.
+	Options map[string]string `msgpack:"options,omitempty"`
 }
 
 // Validate checks the message's fields.
 func (m Ranking) Validate() error {
-	return cmp.Or(checkName("the game's name", m.Game, maxKey), inRange("the limit", m.Limit, 0, MaxPage))
+	return cmp.Or(checkName("the game's name", m.Game, maxKey), inRange("the limit", m.Limit, 0, MaxPage), checkOptions(m.Options))
 }
 
 // Leaderboard lists a game's best players.
@@ -87,14 +93,37 @@ type Leaderboard struct {
 	Standings []Standing `msgpack:"standings"`
 	// Own is the asker's line wherever it falls, if they have one.
 	Own *Standing `msgpack:"own,omitempty"`
+	// Scores compare only under the same options. Options has those of this board
+	// that are not defaults, and Boards lists the game's: first that of the
+	// defaults, and then the others that have scores. A rated game has neither.
+	Options map[string]string `msgpack:"options,omitempty"`
+	Boards  []Board           `msgpack:"boards,omitempty"`
 }
 
 // Validate checks the message's fields.
 func (m Leaderboard) Validate() error {
+	err := cmp.Or(checkEach(m.Standings), checkOptions(m.Options), checkEach(m.Boards))
 	if m.Own != nil {
-		return cmp.Or(m.Own.Validate(), checkEach(m.Standings))
+		return cmp.Or(m.Own.Validate(), err)
 	}
-	return checkEach(m.Standings)
+	return err
+}
+
+// Board is one of a game's leaderboards, with the Options that ask for it.
+type Board struct {
+	Options map[string]string `msgpack:"options,omitempty"`
+}
+
+// Validate checks the message's fields.
+func (m Board) Validate() error { return checkOptions(m.Options) }
+
+// String names the board for a person: "difficulty=hard stage=belt".
+func (m Board) String() string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(m.Options)) {
+		pairs = append(pairs, key+"="+m.Options[key])
+	}
+	return cmp.Or(strings.Join(pairs, " "), "default options")
 }
 
 // Standing is one line of a [Leaderboard].

@@ -15,7 +15,8 @@ const (
 	ActionUnready Action = "unready"
 	ActionStart   Action = "start"
 	ActionStop    Action = "stop"
-	ActionKick    Action = "kick" // Seat
+	ActionKick    Action = "kick"   // Seat, or a name in Text
+	ActionUnkick  Action = "unkick" // a name in Text
 	ActionAddBot  Action = "add_bot"
 	ActionSay     Action = "say"     // Text
 	ActionCommand Action = "command" // Text, for the game

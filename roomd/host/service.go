@@ -105,6 +105,8 @@ func (s *service) Admit(ctx context.Context, request *control.AdmitRequest) (*co
 		switch {
 		case errors.Is(err, room.ErrFull):
 			return nil, status.Error(codes.ResourceExhausted, err.Error())
+		case errors.Is(err, room.ErrKicked):
+			return nil, status.Error(codes.PermissionDenied, err.Error())
 		case errors.Is(err, room.ErrPlaying):
 			return nil, status.Error(codes.FailedPrecondition, err.Error())
 		case err != nil:

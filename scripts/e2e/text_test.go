@@ -81,6 +81,11 @@ func TestTextRoomsAndChat(t *testing.T) {
 	ann.Do("KICK bob")
 	bob.Expect("CLOSED room seat_ended")
 	bob.Refused("READY", "wrong_state")
+	bob.Refused("JOIN "+room+` "let me in"`, "forbidden")
+	ann.Do("UNKICK bob")
+	bob.Do(`JOIN %s "let me in"`, room)
+	bob.Do("TOP shooter 5 difficulty=HARD")
+	bob.Expect("TOP shooter", "OK 0 by score")
 
 	made := ann.Do("CREATE shooter Secret private=yes")
 	bob.Do("JOIN %s", made[len(made)-1])

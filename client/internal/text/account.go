@@ -3,7 +3,6 @@ package text
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/sortie/sortie/pkg/player"
 	"github.com/sortie/sortie/protocol/lobby"
@@ -35,9 +34,6 @@ func (c *client) dial(ctx context.Context, options player.HubOptions) (string, e
 		orphan, options.Token = findOrphan(c.GuestDir, c.Hub, options.Name)
 	}
 	hub, err := player.Dial(ctx, c.Hub, options)
-	if changed, found := errors.AsType[*player.PinError](err); found {
-		err = fmt.Errorf("%w; if you trust the new key, run again with --trust %s", err, changed.Offered)
-	}
 	if c.unreachable = nil; err != nil {
 		if lobby.CodeOf(err) == "" && !errors.Is(err, context.Canceled) {
 			c.unreachable = err

@@ -75,6 +75,7 @@ func commands() []command {
 		{"START [N]", "start the match (owner), or room N's (administrator)", needsNothing, (*client).start},
 		{"STOP [N]", "end the match with no result (likewise)", needsNothing, console("stop")},
 		{"KICK name [reason]", "put a player out (owner), or off the hub (administrator)", needsNothing, console("kick")},
+		{"UNKICK name", "let them join again (owner)", needsRoom, (*client).unkick},
 		{"LEAVE", "leave the room", needsRoom, console("leave")},
 
 		{"BOARD", "show the match", needsRoom, (*client).board},
@@ -90,7 +91,7 @@ func commands() []command {
 		{"UNMUTE name", "show their chat again", needsLogin, (*client).unmute},
 		{"WHO [name]", "list the players on the hub", needsLogin, (*client).listPlayers},
 
-		{"TOP game [count]", "show a leaderboard", needsLogin, (*client).leaderboard},
+		{"TOP game [count] [KEY=VALUE]...", "show a leaderboard, or that of some options", needsLogin, (*client).leaderboard},
 		{"HISTORY [KEY=VALUE]...", "list finished matches, by player=, game=, before= and limit=", needsLogin, listMatches((*player.Hub).History)},
 		{"REPLAYS [KEY=VALUE]...", "list those that have a replay", needsLogin, listMatches((*player.Hub).Replays)},
 		{"DOWNLOAD match file", "save a match's replay as a new file", needsLogin, (*client).download},

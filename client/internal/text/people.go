@@ -39,6 +39,10 @@ func (c *client) listPlayers(ctx context.Context, r request) (string, error) {
 	return strconv.Itoa(list.Total), err
 }
 
+func (c *client) unkick(ctx context.Context, r request) (string, error) {
+	return "", c.seat.room.Unkick(ctx, r.arg(0))
+}
+
 func (c *client) unban(ctx context.Context, r request) (string, error) {
 	return "", c.hub.Unban(ctx, r.arg(0))
 }

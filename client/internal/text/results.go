@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -24,12 +25,28 @@ func count(text string) (int, error) {
 	return n, nil
 }
 
-func (c *client) leaderboard(ctx context.Context, r request) (string, error) {
-	limit, err := count(r.arg(1))
-	if err != nil {
-		return "", err
+func (c *client) leaderboard(ctx context.Context, r request) (_ string, err error) {
+	info, _ := c.hosted(r.arg(0)) // the hub refuses a game that it lacks
+	query := lobby.Ranking{Game: strings.ToLower(r.arg(0)), Options: map[string]string{}}
+	for i, w := range r.words[1:] {
+		if key := strings.ToLower(w.key); key != "" {
+			query.Options[key] = spelling(info, key, strings.TrimPrefix(w.text, w.key+"="))
+		} else if i > 0 {
+			return "", errUsage
+		} else if query.Limit, err = count(w.text); err != nil {
+			return "", err
+		}
 	}
-	board, err := c.hub.Leaderboard(ctx, strings.ToLower(r.arg(0)), limit)
+	board, err := c.hub.LeaderboardWith(ctx, query)
+	for _, other := range board.Boards {
+		if !maps.Equal(other.Options, board.Options) {
+			line := quote(query.Game)
+			for _, key := range slices.Sorted(maps.Keys(other.Options)) {
+				line += " " + key + "=" + quote(other.Options[key])
+			}
+			c.say("TOP", "%s", line)
+		}
+	}
 	if board.Own != nil && !slices.Contains(board.Standings, *board.Own) {
 		board.Standings = append(board.Standings, *board.Own)
 	}

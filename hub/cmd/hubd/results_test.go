@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/sortie/sortie/hub/internal/admin"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/player"
+	"github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/play"
 )
 
@@ -54,6 +56,31 @@ func TestEachResultIsStoredOnce(t *testing.T) {
 		t.Errorf("Ann scored %d: %+v", score, latest)
 	}
 	contains(t, h.ctl("results"), "faulty", "Ann (")
+}
+
+func TestScoresCompareOnlyUnderTheSameOptions(t *testing.T) {
+	t.Parallel()
+	h, ctx := startDuels(t), t.Context()
+	var client *player.Hub
+	for name, options := range map[string]game.Options{"Ann": nil, "Bob": {"at": "060"}, "Cy": {"at": "7"}} {
+		client = h.dial(name)
+		room := must(client.Create(ctx, "Lab", "faulty", options, noOptions))
+		check(t, room.Start(ctx))
+		check(t, room.Command(ctx, "finish"))
+	}
+	eventually(t, "all are stored", func() bool { return len(ask[[]admin.Result](h, "results")) == 3 })
+	usual := must(client.Leaderboard(ctx, "faulty", 0))
+	if len(usual.Standings) != 2 || fmt.Sprint(usual.Boards) != "[default options at=7]" {
+		t.Errorf("the default board is %+v", usual)
+	}
+	other := must(client.LeaderboardWith(ctx, lobby.Ranking{Game: "faulty", Options: game.Options{"at": "7", "fault": "none"}}))
+	if len(other.Standings) != 1 || other.Standings[0].Name != "Cy" || fmt.Sprint(other.Options) != "map[at:7]" {
+		t.Errorf("the other is %+v", other)
+	}
+	refused(t, failure(client.LeaderboardWith(ctx, lobby.Ranking{Game: "faulty", Options: game.Options{"ta": "7"}})), lobby.CodeBadOption)
+	box := player.Console{Hub: client}
+	contains(t, strings.Join(must(box.Do(ctx, "/top faulty")).Lines, "\n"), "See also /top faulty at=7")
+	contains(t, strings.Join(must(box.Do(ctx, "/top faulty at=7")).Lines, "\n"), "faulty with at=7, by best score:\n1. Cy")
 }
 
 func TestPlayersOfACrashedRoomAreTold(t *testing.T) {

@@ -11,6 +11,9 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
+// passedOver are the refusals after which quick play tries the next room.
+var passedOver = []error{supervisor.ErrFull, supervisor.ErrPlaying, supervisor.ErrNoRoom, supervisor.ErrKicked}
+
 func (s *session) quick(ctx context.Context, me presence, request proto.Quick) (any, error) {
 	l := s.lobby
 	release, err := s.takeTurn(ctx, me)
@@ -26,7 +29,7 @@ func (s *session) quick(ctx context.Context, me presence, request proto.Quick) (
 	defer releaseGame()
 	for _, room := range bestRooms(l.rooms.Rooms(), request.Game) {
 		seat, err := s.sit(ctx, me, room, Rooms.Admit)
-		if !errors.Is(err, supervisor.ErrFull) && !errors.Is(err, supervisor.ErrPlaying) && !errors.Is(err, supervisor.ErrNoRoom) {
+		if !slices.ContainsFunc(passedOver, func(cause error) bool { return errors.Is(err, cause) }) {
 			return seat, err
 		}
 	}

@@ -36,7 +36,7 @@ func (l *Lobby) StoreResult(ctx context.Context, result supervisor.Result) (bool
 			Seat: seat.Seat, PlayerID: seat.ID, Name: seat.Name, Outcome: seat.Outcome.String(), Score: seat.Score,
 		})
 	}
-	if err := l.store.AddResult(ctx, stored, store.Ranking(info.Competitive)); errors.Is(err, store.ErrExists) {
+	if err := l.store.AddResult(ctx, stored, boardOf(result.Game, info, result.Options)); errors.Is(err, store.ErrExists) {
 		return false, nil
 	} else if err != nil {
 		return false, err
@@ -84,28 +84,6 @@ func describeMatch(result store.Result) proto.Match {
 		})
 	}
 	return match
-}
-
-func (s *session) leaderboard(ctx context.Context, me presence, request proto.Ranking) (any, error) {
-	l := s.lobby
-	info, err := l.findGame(ctx, request.Game)
-	if err != nil {
-		return nil, err
-	}
-	ranking, board := store.Ranking(info.Competitive), proto.Leaderboard{Rated: info.Competitive}
-	standings, err := l.store.Standings(ctx, request.Game, ranking, cmp.Or(request.Limit, usualPage))
-	if err != nil {
-		return nil, err
-	}
-	for _, standing := range standings {
-		board.Standings = append(board.Standings, proto.Standing(standing))
-	}
-	if own, err := l.store.Standing(ctx, request.Game, ranking, me.id); err == nil {
-		board.Own = new(proto.Standing(own))
-	} else if !errors.Is(err, store.ErrNotFound) {
-		return nil, err
-	}
-	return board, nil
 }
 
 // mayDownload keeps the replay of a private or locked room to its players, its

@@ -199,6 +199,7 @@ var refusalCodes = map[error]proto.Code{
 	supervisor.ErrDraining:   proto.CodeDraining,
 	supervisor.ErrFull:       proto.CodeRoomFull,
 	supervisor.ErrPlaying:    proto.CodeRoomPlaying,
+	supervisor.ErrKicked:     proto.CodeForbidden,
 	supervisor.ErrNoReplay:   proto.CodeNoSuchReplay,
 	supervisor.ErrClosed:     proto.CodeUnavailable,
 	supervisor.ErrNotRunning: proto.CodeUnavailable,

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,6 +20,9 @@ const (
 	crowd = 50
 	// party is how many players' worth of a limit one address gets.
 	party = 20
+	// newsPerMinute is how often each kind of news is told of one player or their
+	// rooms. News passes every mute and limit on chat, and has text that players choose.
+	newsPerMinute = 6
 )
 
 func (s *session) say(_ context.Context, me presence, request proto.Say) (any, error) {
@@ -86,28 +90,36 @@ func (l *Lobby) announce(kind, from, format string, args ...any) {
 // Notify tells everybody some news of the hub itself.
 func (l *Lobby) Notify(sentence string) { l.announce(proto.KindNotice, "", "%s", sentence) }
 
+// newsworthy counts one piece of news about a name, a player or a room.
+func (l *Lobby) newsworthy(kind, about string) bool {
+	return l.throttle.Take(throttle.Limit{Key: "news " + kind + " " + about, PerMinute: newsPerMinute, Burst: newsPerMinute})
+}
+
+// source is whom news of a room counts against, since rooms are quickly made.
+func source(room supervisor.Room) string { return cmp.Or(room.Metadata[creatorKey], room.ID) }
+
 func (l *Lobby) announceJoined(name string) {
-	if l.logins.count() <= crowd {
+	if l.logins.count() <= crowd && l.newsworthy(proto.KindJoined, proto.FoldName(name)) {
 		l.announce(proto.KindJoined, name, "%s joined", name)
 	}
 }
 
 func (l *Lobby) announceLeft(name string, others int) {
-	if others < crowd {
+	if others < crowd && l.newsworthy(proto.KindLeft, proto.FoldName(name)) {
 		l.announce(proto.KindLeft, name, "%s left", name)
 	}
 }
 
 // announceStart is given the room's earlier phase, which is "" if it is newly adopted.
 func (l *Lobby) announceStart(before play.Phase, room supervisor.Room) {
-	if before != "" && before != play.Playing && room.Phase == play.Playing {
+	if before != "" && before != play.Playing && room.Phase == play.Playing && l.newsworthy(proto.KindStarted, source(room)) {
 		l.announce(proto.KindStarted, "", "a %s match started in room %d, %s", room.Game, room.Number, RoomName(room))
 	}
 }
 
 func (l *Lobby) announceResult(result supervisor.Result) {
 	room, open := l.findRoom(func(room supervisor.Room) bool { return room.ID == result.RoomID })
-	if !open || room.Metadata[codeKey] != "" {
+	if !open || room.Metadata[codeKey] != "" || !l.newsworthy(proto.KindFinished, source(room)) {
 		return
 	}
 	var winners []string

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-func (s *sqlStore) AddResult(ctx context.Context, result Result, ranking Ranking) error {
+func (s *sqlStore) AddResult(ctx context.Context, result Result, board Board) error {
 	options, err := json.Marshal(result.Options)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (s *sqlStore) AddResult(ctx context.Context, result Result, ranking Ranking
 			return err
 		}
 		seats := slices.Clone(result.Seats)
-		if err := rank(ctx, tx, result.Game, ranking, seats); err != nil {
+		if err := rank(ctx, tx, board, seats); err != nil {
 			return err
 		}
 		for _, seat := range seats {

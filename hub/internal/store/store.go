@@ -62,15 +62,18 @@ type Store interface {
 	// address, or ErrNotFound. The zero address matches none.
 	FindBan(ctx context.Context, playerID, key string, address netip.Addr, now time.Time) (Ban, error)
 
-	// AddResult stores a result and counts it in the standings. It returns
+	// AddResult stores a result and counts it on a leaderboard. It returns
 	// ErrExists if the match has one already.
-	AddResult(ctx context.Context, result Result, ranking Ranking) error
+	AddResult(ctx context.Context, result Result, board Board) error
 	// Results returns results, newest first.
 	Results(ctx context.Context, query Query) ([]Result, error)
-	// Standings returns a game's best players.
-	Standings(ctx context.Context, game string, ranking Ranking, limit int) ([]Standing, error)
+	// Standings returns a leaderboard's best players.
+	Standings(ctx context.Context, board Board, limit int) ([]Standing, error)
 	// Standing returns one player's line, or ErrNotFound.
-	Standing(ctx context.Context, game string, ranking Ranking, playerID string) (Standing, error)
+	Standing(ctx context.Context, board Board, playerID string) (Standing, error)
+	// Variants lists the Options, other than none, of a game's boards by score.
+	// Those with the most players come first.
+	Variants(ctx context.Context, game string, limit int) ([]map[string]string, error)
 
 	// Health returns why writes are failing, or nil if they work again.
 	Health(ctx context.Context) error
@@ -125,6 +128,14 @@ const (
 	ByRating Ranking = true
 )
 
+// Board names one leaderboard.
+type Board struct {
+	Game    string
+	Ranking Ranking
+	// Options set it apart from the game's others.
+	Options map[string]string
+}
+
 // Result is how one match ended.
 type Result struct {
 	MatchID, RoomID, Game string
@@ -157,7 +168,7 @@ type Query struct {
 	Limit int
 }
 
-// Standing is a player's place in one game.
+// Standing is a player's place on one leaderboard.
 type Standing struct {
 	Rank  int
 	Name  string

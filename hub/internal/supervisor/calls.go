@@ -125,6 +125,8 @@ func (s *Supervisor) call(ctx context.Context, id string, rpc func(context.Conte
 			return nil
 		case codes.ResourceExhausted:
 			return ErrFull
+		case codes.PermissionDenied:
+			return ErrKicked
 		case codes.FailedPrecondition:
 			return ErrPlaying
 		case codes.Unavailable, codes.Canceled, codes.DeadlineExceeded:

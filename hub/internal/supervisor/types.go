@@ -21,6 +21,7 @@ var (
 	ErrDraining   = errors.New("the hub is draining, and opens no new room")
 	ErrFull       = errors.New("the room is full")
 	ErrPlaying    = errors.New("the room's match has started, and takes no new player")
+	ErrKicked     = errors.New("the room's owner has kicked you, and can let you back with /unkick")
 	ErrClosed     = errors.New("the hub is shutting down")
 	ErrNoReplay   = errors.New("there is no such replay")
 	ErrNotRunning = errors.New("the room is being restored, and did not answer in time")

@@ -69,14 +69,15 @@ CREATE INDEX match_seats_by_player ON match_seats (player_id);
 CREATE TABLE standings (
     game      TEXT NOT NULL,
     rated     INTEGER NOT NULL,
+    options   TEXT NOT NULL, -- a JSON object with sorted keys, which sets a game's boards apart
     player_id TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
     points    INTEGER NOT NULL, -- the rating, or the best score
     played    INTEGER NOT NULL,
     won       INTEGER NOT NULL,
     drawn     INTEGER NOT NULL,
-    PRIMARY KEY (player_id, game, rated)
+    PRIMARY KEY (player_id, game, rated, options)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX standings_by_points ON standings (game, rated, points DESC);
+CREATE INDEX standings_by_points ON standings (game, rated, options, points DESC);
 
 -- Filler, rewritten to learn whether the database takes writes.
 CREATE TABLE health (
