@@ -46,9 +46,9 @@ func Main(games ...game.Game) {
 		program.Exit(serve(games))
 	}
 	program.Summary = "Hosts one Sortie room. A hub starts it, once for each room. Its games: " + strings.Join(names, ", ") + "."
-	program.Examples = []string{"hubd --roomd " + os.Args[0], program.Name + " --version"}
+	program.Examples = []string{"hubd --extra-roomds " + os.Args[0], "hubd --roomd " + os.Args[0], program.Name + " --version"}
 	program.Parse(&struct{}{})
-	program.Exit(cli.Usagef("a hub starts this program: run hubd --roomd %s", os.Args[0]))
+	program.Exit(cli.Usagef("a hub starts this program: run hubd --roomd %s, or use --extra-roomds to keep the hub's own games too", os.Args[0]))
 }
 
 func gameNames(games []game.Game) ([]string, error) {
@@ -59,6 +59,9 @@ func gameNames(games []game.Game) ([]string, error) {
 	seen := map[string]bool{}
 	for _, g := range games {
 		name := g.Info().Name
+		if err := game.Check(g); err != nil {
+			return nil, fmt.Errorf("game %q: %w", name, err)
+		}
 		if seen[name] {
 			return nil, fmt.Errorf("the program has two games named %q", name)
 		}

@@ -29,6 +29,20 @@ func TestGameNamesMustDiffer(t *testing.T) {
 	}
 }
 
+type seatless struct{ shooter.Game }
+
+func (g seatless) Info() game.Info {
+	info := g.Game.Info()
+	info.MaxSeats = 0
+	return info
+}
+
+func TestAGameThatNoRoomCanRunIsRefusedAtOnce(t *testing.T) {
+	if _, err := gameNames([]game.Game{seatless{}}); err == nil || !strings.Contains(err.Error(), `"shooter": Info has 1 to 0 seats`) {
+		t.Errorf("no seats: %v", err)
+	}
+}
+
 // openHere opens a swarm room in the test's own process, and returns its address.
 func openHere(t testing.TB) (*runner, string) {
 	probe, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})

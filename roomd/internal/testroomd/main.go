@@ -66,6 +66,11 @@ type broken struct {
 	refuses bool
 }
 
+// CheckFile is asked only of a game that takes files.
+func (b broken) CheckFile(key, name string, data []byte) error {
+	return b.Game.(game.FileChecker).CheckFile(key, name, data)
+}
+
 func (b broken) Restore(saved []byte) (game.Match, error) {
 	if b.refuses {
 		return nil, errors.New("this build loads no saved match")

@@ -21,7 +21,7 @@ const (
 
 func main() { host.Main(timedGame{shooter.Game{}}) }
 
-type timedGame struct{ game.Game }
+type timedGame struct{ shooter.Game }
 
 func (g timedGame) Start(setup game.Setup) (game.Match, error) {
 	match, err := g.Game.Start(setup)
