@@ -1,14 +1,20 @@
 // Package app is the desktop client: a command line, a window, menus and a
 // lobby around the games that it is given.
+//
+// A game's part is a [view.Game]. Its view draws with package canvas, plays
+// package sound's effects, and names keys from package input. Package viewtest
+// runs it with no window. docs/making-a-game.md builds a whole game.
 package app
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -27,8 +33,8 @@ import (
 // Game is one game's rules, controls and picture.
 type Game = view.Game
 
+// program is the help of the stock client. Main fits it to the one that runs.
 var program = cli.Program{
-	Name:    "sortie",
 	Summary: "Play Sortie, alone or on a hub. With no flags it opens the menu.",
 	Examples: []string{
 		"sortie --single",
@@ -74,14 +80,24 @@ type commandLine struct {
 }
 
 // Main runs the client with the process's arguments, and ends the process. Call
-// it from main. The first game is the one that --single plays.
+// it from main. The first game is the one that --single plays. A game that is
+// declared wrongly ends the process at once, with the cause.
 func Main(first Game, more ...Game) {
+	games := append([]Game{first}, more...)
+	named := cli.Program{Name: strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"), Summary: program.Summary}
+	if err := checkGames(games); err != nil {
+		named.Exit(err)
+	}
+	if os.Getenv(startedByHub) != "" {
+		named.Exit(errors.New("this is a client; a hub needs the program that calls host.Main"))
+	}
+	named.Examples = examples(named.Name, games)
 	var line commandLine
-	command := program.Parse(&line).Command()
+	command := named.Parse(&line).Command()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := line.run(ctx, command, append([]Game{first}, more...))
+	err := line.run(ctx, command, games)
 	stop()
-	program.Exit(err)
+	named.Exit(err)
 }
 
 func (line *commandLine) run(ctx context.Context, command string, games []Game) error {

@@ -24,7 +24,7 @@ func mustLoad(t *testing.T, tree fs.FS) map[string]*source {
 func TestRulesHold(t *testing.T) {
 	packages := mustLoad(t, os.DirFS(root))
 	// A renamed package must not slip out from under its rules.
-	for _, pkg := range []string{"pkg/netcode", "pkg/room", "pkg/games/shooter", "pkg/player", "roomd/host", "hub/cmd/hubd", platform} {
+	for _, pkg := range append([]string{"pkg/netcode", "pkg/room", "pkg/games/shooter", "pkg/player", "roomd/host", "hub/cmd/hubd", platform}, viewKit...) {
 		if packages[pkg] == nil {
 			t.Errorf("the rules name %s, which does not exist", pkg)
 		}
@@ -47,6 +47,8 @@ func TestRulesCanFail(t *testing.T) {
 		"room to a game":     {map[string]string{"pkg/room": ours("pkg/games/shooter")}, "no particular game"},
 		"netcode to game":    {map[string]string{"pkg/netcode": ours("pkg/game")}, "knows no game"},
 		"SDL in a scene":     {map[string]string{"client/internal/scene": `import _ "` + sdl + `/sdl"`}, "imports SDL"},
+		"app to a game":      {map[string]string{"client/app": ours("client/internal/view/maze")}, "no particular game"},
+		"SDL beneath a view": {map[string]string{"client/app/canvas": ours(platform), platform: `import _ "` + sdl + `/sdl"`}, "without cgo"},
 		"SDL beneath a bot":  {map[string]string{"client/cmd/sortie-bot": ours(platform), platform: `import _ "` + sdl + `/sdl"`}, "without cgo"},
 		"socket in netcode":  {map[string]string{"pkg/netcode": `import "net"`}, "pure"},
 		"file beneath room":  {map[string]string{"pkg/room": ours("pkg/internal/log"), "pkg/internal/log": `import "os"`}, "pure"},

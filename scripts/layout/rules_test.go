@@ -38,6 +38,8 @@ var importRules = []struct {
 	{[]string{"hub"}, []string{"pkg/games"}, "the hub asks roomd about games"},
 	{[]string{"pkg/room", "pkg/player", "pkg/game", "roomd/host"}, []string{"pkg/games"}, "the engine knows no particular game"},
 	{[]string{"pkg/netcode"}, []string{"pkg/game", "pkg/games", "pkg/room"}, "netcode knows no game"},
+	{[]string{"client/app"}, []string{"pkg/games", "client/internal/view"}, "the client's frame knows no particular game"},
+	{viewKit, []string{"C", sdl}, "a view builds, and is tested, without cgo"},
 	{[]string{"hub", "roomd", "client/cmd/sortie-bot"}, []string{"C", sdl}, "servers and bots build without cgo"},
 }
 
@@ -45,6 +47,9 @@ const (
 	sdl      = "github.com/veandco/go-sdl2"
 	platform = "client/internal/platform"
 )
+
+// viewKit lists the packages that a game's view is made from.
+var viewKit = []string{"client/app/view", "client/app/canvas", "client/app/input", "client/app/sound", "client/app/viewtest"}
 
 // core lists the pure packages. All of ours that they import must be pure too.
 var core = []string{"pkg/netcode", "pkg/room", "pkg/games", "pkg/game", "pkg/ecs", "pkg/fixed"}

@@ -1,4 +1,4 @@
-// Package canvas draws the client's picture into plain memory.
+// Package canvas draws a game's picture, and the client's, into plain memory.
 //
 // Callers work in units of a fixed [Width] by [Height] screen. The canvas maps
 // them to its own pixels, and rasterises sprites and text at that resolution,
@@ -10,18 +10,14 @@ package canvas
 import (
 	"image"
 	"math"
+
+	"github.com/sortie/sortie/client/internal/letterbox"
 )
 
 // The size of the screen, in the units that every drawing call takes.
 const (
 	Width  = 1280
 	Height = 720
-)
-
-// Bounds of a canvas's width in pixels. The window scales the picture beyond them.
-const (
-	minPixelWidth = 320
-	maxPixelWidth = 3840
 )
 
 // Rect is an upright rectangle.
@@ -62,29 +58,18 @@ type Canvas struct {
 	spare      []uint32
 }
 
-// New returns a black canvas for a window of the given size in pixels.
+// New returns a black canvas for a window of the given size in pixels. A view is
+// given its canvas, and needs another only in tests.
 func New(windowW, windowH int) *Canvas {
-	w, h := SizeFor(windowW, windowH)
+	w, h := letterbox.PictureSize(windowW, windowH)
 	return &Canvas{pix: make([]uint32, w*h), w: w, h: h, scale: float64(w) / Width, clip: image.Rect(0, 0, w, h)}
-}
-
-// SizeFor returns the size in pixels of the canvas that suits a window.
-func SizeFor(windowW, windowH int) (w, h int) {
-	w = min(max(Letterbox(windowW, windowH).Dx(), minPixelWidth), maxPixelWidth)
-	return w, w * Height / Width
-}
-
-// Letterbox returns the largest centred part of a window that has the screen's shape.
-func Letterbox(windowW, windowH int) image.Rectangle {
-	w := max(min(windowW, windowH*Width/Height), 2)
-	h := w * Height / Width
-	return image.Rect(0, 0, w, h).Add(image.Pt((windowW-w)/2, (windowH-h)/2))
 }
 
 // Size returns the size of the picture in pixels.
 func (c *Canvas) Size() image.Point { return image.Pt(c.w, c.h) }
 
-// Pixels returns the picture, row by row, as 0x??RRGGBB.
+// Pixels returns the picture, row by row, as 0x??RRGGBB. A view may write to
+// it until its Draw returns.
 func (c *Canvas) Pixels() []uint32 { return c.pix }
 
 // Image returns a copy of the picture.

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sortie/sortie/client/internal/letterbox"
 )
 
 func TestLetterbox(t *testing.T) {
@@ -19,7 +21,7 @@ func TestLetterbox(t *testing.T) {
 		{image.Pt(7680, 4320), image.Pt(3840, 2160), image.Rect(0, 0, 7680, 4320)},
 		{image.Pt(0, 0), image.Pt(320, 180), image.Rect(-1, 0, 1, 1)},
 	} {
-		if got := Letterbox(test.window.X, test.window.Y); got != test.want {
+		if got := letterbox.Place(test.window.X, test.window.Y); got != test.want {
 			t.Errorf("a window of %v shows the picture at %v, want %v", test.window, got, test.want)
 		}
 		if got := New(test.window.X, test.window.Y).Size(); got != test.picture {

@@ -89,16 +89,3 @@ func (e Event) Pressed(key Key) bool { return e.Kind == Press && !e.Repeat && e.
 func (e Event) Shortcut(letter rune) bool {
 	return e.Kind == Press && !e.Repeat && !e.Control && e.Letter == letter
 }
-
-// LetterOf returns the shortcut letter of a key that types symbol. Where the
-// layout is not Latin, that is the letter in the same place on a US keyboard.
-func LetterOf(key Key, symbol rune) rune {
-	switch {
-	case symbol >= 'a' && symbol <= 'z':
-		return symbol
-	case symbol > 0x7f && key >= KeyA && key <= KeyZ:
-		return 'a' + rune(key-KeyA)
-	default:
-		return 0
-	}
-}

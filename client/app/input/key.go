@@ -1,7 +1,6 @@
 package input
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 )
@@ -209,16 +208,6 @@ func (k Key) String() string {
 		return name
 	}
 	return "key_" + strconv.Itoa(int(k))
-}
-
-// ParseKey is the reverse of [Key.String].
-func ParseKey(name string) (Key, error) {
-	for key := KeyA; key <= PadRT; key++ {
-		if _, named := keyNames[key]; (named || key < MouseLeft) && strings.EqualFold(key.String(), name) {
-			return key, nil
-		}
-	}
-	return 0, fmt.Errorf("there is no key %q; names look like w, space, left_shift, mouse_left, pad_a and stick_up", name)
 }
 
 // Reserved reports whether the client keeps the key, so that no game's control may have it.

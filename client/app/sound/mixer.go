@@ -19,7 +19,8 @@ const (
 	effectsEcho = 0.17
 )
 
-// Mixer plays effects over music. It is safe for concurrent use.
+// Mixer plays effects over music. A view plays through its host, which has the
+// client's mixer; one of its own lets a test listen. It is safe for concurrent use.
 type Mixer struct {
 	mu              sync.Mutex
 	effects         *bus

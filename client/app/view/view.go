@@ -26,6 +26,7 @@ type Game struct {
 	// Hints tell of the keys that a [Handler] takes.
 	Hints []Hint
 	// Emblem returns a seat's colour, and nil or a picture of at most 160 by 110.
+	// It is asked only about the seats that Rules declares.
 	Emblem func(seat int) (*canvas.Sprite, canvas.Color)
 	// Sprites are painted ahead of a match, so that none of its frames waits.
 	Sprites []*canvas.Sprite

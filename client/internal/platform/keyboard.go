@@ -61,7 +61,7 @@ func (t *textInput) key(e *sdl.KeyboardEvent) input.Event {
 		return input.Event{Kind: input.Release, Key: key}
 	}
 	event := input.Event{
-		Kind: input.Press, Key: key, Letter: input.LetterOf(key, rune(e.Keysym.Sym)), Repeat: e.Repeat != 0,
+		Kind: input.Press, Key: key, Letter: letterOf(key, rune(e.Keysym.Sym)), Repeat: e.Repeat != 0,
 		// Windows reports AltGr as Control and Alt together.
 		Control: e.Keysym.Mod&(sdl.KMOD_CTRL|sdl.KMOD_GUI) != 0 && e.Keysym.Mod&sdl.KMOD_ALT == 0,
 		Shift:   e.Keysym.Mod&sdl.KMOD_SHIFT != 0,
@@ -84,4 +84,17 @@ func (w *Window) KeyLabel(key input.Key) string {
 		return strings.ToUpper(name)
 	}
 	return name
+}
+
+// letterOf returns the shortcut letter of a key that types symbol. Where the
+// layout is not Latin, that is the letter in the same place on a US keyboard.
+func letterOf(key input.Key, symbol rune) rune {
+	switch {
+	case symbol >= 'a' && symbol <= 'z':
+		return symbol
+	case symbol > 0x7f && key >= input.KeyA && key <= input.KeyZ:
+		return 'a' + rune(key-input.KeyA)
+	default:
+		return 0
+	}
 }

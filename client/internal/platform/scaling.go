@@ -3,7 +3,7 @@ package platform
 import (
 	"image"
 
-	"github.com/sortie/sortie/client/app/canvas"
+	"github.com/sortie/sortie/client/internal/letterbox"
 	"github.com/sortie/sortie/client/internal/settings"
 )
 
@@ -20,7 +20,7 @@ func (w *Window) SetScaling(mode string, rows int) { w.scaling = scaling{mode, r
 func (w *Window) PictureSize() image.Point { return w.scaling.pictureSize(w.size()) }
 
 func (s scaling) pictureSize(window image.Point) image.Point {
-	return image.Pt(canvas.SizeFor(window.X, min(window.Y, s.rows)))
+	return image.Pt(letterbox.PictureSize(window.X, min(window.Y, s.rows)))
 }
 
 // place returns the pixels of the window that a picture covers.
@@ -33,6 +33,6 @@ func (s scaling) place(picture, window image.Point) image.Rectangle {
 		size := picture.Mul(times)
 		return image.Rectangle{Max: size}.Add(window.Sub(size).Div(2))
 	default:
-		return canvas.Letterbox(window.X, window.Y)
+		return letterbox.Place(window.X, window.Y)
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/veandco/go-sdl2/sdl"
 
 	"github.com/sortie/sortie/client/app/canvas"
-	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/internal/letterbox"
 	"github.com/sortie/sortie/client/internal/settings"
 )
 
@@ -46,7 +46,7 @@ type Window struct {
 	title      string
 	fullScreen bool
 	text       textInput
-	pads       input.Pads
+	pads       pads
 	opened     time.Time
 	audio      sdl.AudioDeviceID
 }
@@ -104,7 +104,7 @@ func (w *Window) create(flags uint32) (err error) {
 		if desktop.W >= 2*width && desktop.H >= 2*height {
 			width, height = width*3/2, height*3/2
 		}
-		fit := canvas.Letterbox(int(min(width, desktop.W)), int(min(height, desktop.H)))
+		fit := letterbox.Place(int(min(width, desktop.W)), int(min(height, desktop.H)))
 		width, height = int32(fit.Dx()), int32(fit.Dy())
 	}
 	w.window, err = sdl.CreateWindow(w.title, sdl.WINDOWPOS_CENTERED, sdl.WINDOWPOS_CENTERED, width, height,

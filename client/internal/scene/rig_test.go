@@ -81,7 +81,11 @@ func (c *client) look(name string) {
 
 func (c *client) tap(keys ...input.Key) {
 	for _, key := range keys {
-		c.Handle(input.Event{Kind: input.Press, Key: key, Letter: input.LetterOf(key, 'я')})
+		press := input.Event{Kind: input.Press, Key: key}
+		if key >= input.KeyA && key <= input.KeyZ {
+			press.Letter = 'a' + rune(key-input.KeyA)
+		}
+		c.Handle(press)
 		c.Handle(input.Event{Kind: input.Release, Key: key})
 		c.frame()
 	}

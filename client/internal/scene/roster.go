@@ -8,7 +8,7 @@ import (
 
 // emblem returns a seat's colour, and its picture or nil.
 func emblem(g *view.Game, seat int) (*canvas.Sprite, canvas.Color) {
-	if g.Emblem == nil {
+	if g.Emblem == nil || seat < 0 || seat >= g.Rules.Info().MaxSeats { // the room may run another version
 		return nil, ui.Accent
 	}
 	return g.Emblem(seat)

@@ -66,7 +66,7 @@ func (s *Settings) Binding(game, control string, usual []input.Key) []input.Key 
 	}
 	keys := make([]input.Key, len(names))
 	for i, name := range names {
-		keys[i], _ = input.ParseKey(name) // check has passed it
+		keys[i], _ = parseKey(name) // check has passed it
 	}
 	return keys
 }
@@ -112,7 +112,7 @@ func (s *Settings) check() (key string, err error) {
 	for _, game := range slices.Sorted(maps.Keys(s.Keys)) {
 		for _, control := range slices.Sorted(maps.Keys(s.Keys[game])) {
 			for _, name := range s.Keys[game][control] {
-				key, err := input.ParseKey(name)
+				key, err := parseKey(name)
 				if err == nil && key.Reserved() {
 					err = fmt.Errorf("the client keeps the key %q for itself", name)
 				}
@@ -130,4 +130,15 @@ func oneOf[T cmp.Ordered](key string, value T, legal []T) error {
 		return nil
 	}
 	return fmt.Errorf("%s is %#v, but must be one of %s", key, value, strings.ReplaceAll(strings.Trim(fmt.Sprint(legal), "[]"), " ", ", "))
+}
+
+// parseKey is the reverse of [input.Key.String]. Only a keyboard has keys that go by number.
+func parseKey(name string) (input.Key, error) {
+	for key := input.KeyA; key <= input.PadRT; key++ {
+		known := key.String()
+		if strings.EqualFold(known, name) && (key.Device() == input.Keyboard || !strings.HasPrefix(known, "key_")) {
+			return key, nil
+		}
+	}
+	return 0, fmt.Errorf("there is no key %q; names look like w, space, left_shift, mouse_left, pad_a and stick_up", name)
 }

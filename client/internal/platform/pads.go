@@ -1,9 +1,11 @@
-package input
+package platform
 
 import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/sortie/sortie/client/app/input"
 )
 
 const (
@@ -14,21 +16,21 @@ const (
 	repeatDelay, repeatInterval = 400 * time.Millisecond, 90 * time.Millisecond
 )
 
-// Pads turns the buttons and axes of any number of gamepads into the events of
+// pads turns the buttons and axes of any number of gamepads into the events of
 // one. The zero value is ready for use.
-type Pads struct {
+type pads struct {
 	held      map[padKey]bool
-	events    []Event
-	repeating Key
+	events    []input.Event
+	repeating input.Key
 	repeatAt  time.Duration // 0 until Drain has seen the press
 }
 
 type padKey struct {
 	pad int
-	key Key
+	key input.Key
 }
 
-func (p *Pads) down(key Key) bool {
+func (p *pads) down(key input.Key) bool {
 	for held := range p.held {
 		if held.key == key {
 			return true
@@ -38,7 +40,7 @@ func (p *Pads) down(key Key) bool {
 }
 
 // Button reports one pad's button.
-func (p *Pads) Button(pad int, key Key, down bool) {
+func (p *pads) Button(pad int, key input.Key, down bool) {
 	if p.held == nil {
 		p.held = map[padKey]bool{}
 	}
@@ -48,12 +50,12 @@ func (p *Pads) Button(pad int, key Key, down bool) {
 	}
 	switch after := p.down(key); {
 	case after && !before:
-		p.events = append(p.events, Event{Kind: Press, Key: key})
-		if action := actions[key]; action >= Up && action <= Right {
+		p.events = append(p.events, input.Event{Kind: input.Press, Key: key})
+		if action := (input.Event{Kind: input.Press, Key: key}).Action(); action >= input.Up && action <= input.Right {
 			p.repeating, p.repeatAt = key, 0
 		}
 	case before && !after:
-		p.events = append(p.events, Event{Kind: Release, Key: key})
+		p.events = append(p.events, input.Event{Kind: input.Release, Key: key})
 		if key == p.repeating {
 			p.repeating = 0
 		}
@@ -61,12 +63,12 @@ func (p *Pads) Button(pad int, key Key, down bool) {
 }
 
 // Push reports how far, from 0 to 1, a stick or trigger is pushed the way that key names.
-func (p *Pads) Push(pad int, key Key, by float64) {
+func (p *pads) Push(pad int, key input.Key, by float64) {
 	p.Button(pad, key, by > pressAt || by > releaseAt && p.held[padKey{pad, key}])
 }
 
 // Unplug releases all that a pad held.
-func (p *Pads) Unplug(pad int) {
+func (p *pads) Unplug(pad int) {
 	for _, held := range slices.Collect(maps.Keys(p.held)) {
 		if held.pad == pad {
 			p.Button(pad, held.key, false)
@@ -75,7 +77,7 @@ func (p *Pads) Unplug(pad int) {
 }
 
 // Drain appends the events since the last call.
-func (p *Pads) Drain(events []Event, now time.Duration) []Event {
+func (p *pads) Drain(events []input.Event, now time.Duration) []input.Event {
 	events, p.events = append(events, p.events...), p.events[:0]
 	switch {
 	case p.repeating == 0:
@@ -83,7 +85,7 @@ func (p *Pads) Drain(events []Event, now time.Duration) []Event {
 		p.repeatAt = now + repeatDelay
 	case now >= p.repeatAt:
 		p.repeatAt = now + repeatInterval
-		events = append(events, Event{Kind: Press, Key: p.repeating, Repeat: true})
+		events = append(events, input.Event{Kind: input.Press, Key: p.repeating, Repeat: true})
 	}
 	return events
 }
