@@ -32,9 +32,14 @@ func openWindow(t *testing.T, configDir string, args ...string) *window {
 // openWindowOn starts sortie with the variables of a display.
 func openWindowOn(t *testing.T, display []string, configDir string, args ...string) *window {
 	t.Helper()
+	return startWindow(t, display, rig.Command(t, "sortie", append(args, "--config-dir", configDir)...))
+}
+
+// startWindow starts any client on a display.
+func startWindow(t *testing.T, display []string, cmd *exec.Cmd) *window {
+	t.Helper()
 	rig.Need(t, "xdotool", "xwd")
 	w := &window{t: t, display: display}
-	cmd := rig.Command(t, "sortie", append(args, "--config-dir", configDir)...)
 	cmd.Env = append(cmd.Env, w.display...)
 	w.Process = rig.Start(t, cmd)
 	rig.Eventually(t, "sortie's window", func() bool {
