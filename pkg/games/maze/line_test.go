@@ -1,6 +1,8 @@
 package maze
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -8,8 +10,10 @@ import (
 
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/internal/sim"
+	"github.com/sortie/sortie/pkg/netcode"
 	"github.com/sortie/sortie/pkg/netsim"
 	"github.com/sortie/sortie/pkg/room"
+	"github.com/sortie/sortie/protocol/play"
 )
 
 var lines = map[string]netsim.Line{
@@ -107,5 +111,75 @@ func TestAMatchPlaysThroughABadLineAndACrash(t *testing.T) {
 		if kinds[EventHit] != Seats-1 || kinds[EventWinner] != 1 || kinds[EventYouWereHit] > 1 {
 			t.Errorf("seat %d was told %v", seat, kinds)
 		}
+	}
+}
+
+// holding is a bot that holds the same buttons throughout.
+type holding game.Input
+
+func (h holding) Play(game.Sight) (game.Input, string) { return game.Input(h), "" }
+
+// datagrams returns all that a room sends to the first of two players, who turns on the
+// spot, and to a spectator, while the second player holds some buttons.
+func datagrams(t *testing.T, watch string, rival game.Input) (toPlayer, toSpectator [][]byte) {
+	t.Helper()
+	w, err := sim.NewWith(1, 0, room.Config{Game: Game{}, Options: game.Options{"size": "huge", "watch": watch}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	player, errPlayer := w.Join("player", lines["clean"])
+	other, errOther := w.Join("rival", lines["clean"])
+	spectator, errSpectator := w.Watch("spectator", lines["clean"])
+	if err := errors.Join(errPlayer, errOther, errSpectator); err != nil {
+		t.Fatal(err)
+	}
+	player.Bot, other.Bot = holding(InputLeft), holding(rival)
+	w.OnSend = func(to netcode.Path, datagram []byte) {
+		stamped := fmt.Appendf(nil, "%v %s", w.Now, datagram)
+		switch to {
+		case player.Path:
+			toPlayer = append(toPlayer, stamped)
+		case spectator.Path:
+			toSpectator = append(toSpectator, stamped)
+		}
+	}
+	w.Run(2 * time.Second)
+	if err := w.Room.Start(w.Now); err != nil {
+		t.Fatal(err)
+	}
+	if w.Run(8 * time.Second); player.Step < 7*StepRate || spectator.Step < 7*StepRate {
+		t.Fatalf("they saw only %d and %d steps", player.Step, spectator.Step)
+	}
+	return toPlayer, toSpectator
+}
+
+// The simulator's keys follow from its seed, so even sealed datagrams can be compared.
+func TestWhatARivalDoesBehindAWallIsInNoPacket(t *testing.T) {
+	for watch, watcherLearns := range map[string]bool{"fair": false, "open": true} {
+		player, spectator := datagrams(t, watch, 0)
+		playerAgain, spectatorAgain := datagrams(t, watch, InputForward|InputRight)
+		if !slices.EqualFunc(player, playerAgain, bytes.Equal) {
+			t.Errorf("watch=%s: the bytes or times of a player's datagrams depend on a hidden rival", watch)
+		}
+		if learns := !slices.EqualFunc(spectator, spectatorAgain, bytes.Equal); learns != watcherLearns {
+			t.Errorf("watch=%s: that a spectator's datagrams depend on the living is %v", watch, learns)
+		}
+	}
+}
+
+// A room that everyone has left stops its match with no result.
+func TestAWinCountsIfAllLeaveAsSoonAsItIsAnnounced(t *testing.T) {
+	w := hunt(t, 2, lines["clean"], game.Options{"size": "small"}, func(b game.Bot) game.Bot { return b })
+	announced := func() bool {
+		return slices.ContainsFunc(w.Players[0].Events, func(e play.Event) bool { return uint8(e.Type) == EventWinner })
+	}
+	if !w.RunUntil(3*time.Minute, announced) {
+		t.Fatal("nobody won")
+	}
+	for seat := range Seats {
+		w.Room.Remove(w.Now, fmt.Sprint("player", seat), play.ReasonLeft)
+	}
+	if len(w.Results) != 1 || !slices.ContainsFunc(w.Results[0].Seats, func(s room.SeatResult) bool { return s.Outcome == game.Won }) {
+		t.Errorf("the results are %+v", w.Results)
 	}
 }

@@ -80,6 +80,8 @@ type state struct {
 	// Now is the last step made. Deadline is the last of the hunt, unless it was
 	// decided sooner, in the step DecidedAt.
 	Now, Deadline, DecidedAt uint32
+	// CutShort ends the finale at once.
+	CutShort bool
 	// Skill is the bots', and Open lets spectators see everything.
 	Skill int32
 	Open  bool
@@ -97,14 +99,17 @@ type match struct {
 func (m *match) decided() bool { return m.DecidedAt != 0 }
 
 // SetPresence stops, restarts or eliminates a living creature. Once the hunt is
-// decided, leaving changes nothing.
+// decided, leaving changes no outcome. If one who won or drew leaves, the result
+// comes at once, since a room that everyone has left would keep none.
 func (m *match) SetPresence(seat int, presence game.Presence, emit game.Emit) {
 	c := &m.Creatures[seat]
-	switch {
+	switch outcome := m.outcome(seat); {
+	case presence == game.Vacant && (outcome == game.Won || outcome == game.Draw):
+		m.CutShort = true
 	case !c.Status.Alive():
 	case presence != game.Vacant:
 		c.Status = statusOf(presence)
-	case !m.decided():
+	default:
 		c.Status, c.OutAt, c.Flying = Left, m.Now+1, false
 		emit(game.Event{To: game.Everyone, Kind: EventLeft, Args: []int32{int32(seat)}})
 	}
@@ -205,7 +210,7 @@ func (s *state) outcome(seat int) game.Outcome {
 
 // Result scores a point for each hit.
 func (m *match) Result() (game.Result, bool) {
-	if !m.decided() || m.Now < m.DecidedAt+finaleSteps {
+	if !m.decided() || m.Now < m.DecidedAt+finaleSteps && !m.CutShort {
 		return game.Result{}, false
 	}
 	result := game.Result{Seats: make([]game.SeatResult, Seats)}

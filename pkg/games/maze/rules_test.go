@@ -198,3 +198,19 @@ func TestLeavingForfeits(t *testing.T) {
 	tb.wantEvents(t, told(game.Everyone, EventLeft, 1), told(game.Everyone, EventWinner, 0))
 	tb.wantResult(t, game.SeatResult{Outcome: game.Won}, lost)
 }
+
+func TestTheFinaleEndsEarlyOnlyIfTheWinnerLeaves(t *testing.T) {
+	tb := hall(t, at(1, 1, North), at(1, 2, South))
+	tb.fire(0)
+	tb.run(10)
+	tb.SetPresence(1, game.Vacant, tb.emit)
+	tb.SetPresence(0, game.Absent, tb.emit)
+	if _, ended := tb.Result(); ended || !tb.decided() {
+		t.Fatalf("the match ended, or is not decided: %+v", tb.state)
+	}
+	tb.SetPresence(0, game.Vacant, tb.emit)
+	if _, ended := tb.Result(); !ended {
+		t.Error("the result waits for a finale that nobody is left to see")
+	}
+	tb.wantResult(t, game.SeatResult{Outcome: game.Won, Score: 1}, lost)
+}

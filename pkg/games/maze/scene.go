@@ -48,17 +48,29 @@ type SeatScene struct {
 	Burst Burst
 }
 
+// maxWalls is the number of squares in the largest grid. No picture has more polygons.
+const maxWalls = 2 * MaxSize * (MaxSize + 1)
+
+// tally counts the shapes of a picture as it is read.
+type tally struct {
+	walls int
+	// discs marks each seat's creature, and its ball.
+	discs [Seats][2]bool
+}
+
 // Read fills the scene, and reuses its memory. It skips records that it does not
-// know, or whose values could not be used, so any view is safe to read and draw.
+// know, whose values could not be used, or that no maze could hold, so any view is
+// safe to read and draw.
 func (s *Scene) Read(view *game.View) {
 	*s = Scene{Step: view.Step, Picture: s.Picture[:0], Lens: LensDrone, Eyes: nobody, Victim: nobody}
+	var read tally
 	for i := range view.Len() {
 		record := view.At(i)
 		var f [game.MaxFields]int32 // a missing field reads as zero
 		copy(f[:], record.Fields)
 		switch id := record.ID; {
 		case id >= idShapes:
-			s.readShape(f[:])
+			s.readShape(f[:], &read)
 		case id == idMatch:
 			s.StartsAt, s.Deadline, s.DecidedAt = uint32(f[0]), uint32(f[1]), uint32(f[2])
 			s.skill = min(max(f[3], 0), int32(len(skills)-1))
@@ -91,14 +103,16 @@ func (s *SeatScene) read(group uint32, f []int32) {
 	}
 }
 
-func (s *Scene) readShape(f []int32) {
+func (s *Scene) readShape(f []int32, read *tally) {
 	shape := Shape{Kind: Kind(f[4]), X: f[0], Y: f[1]}
 	switch {
 	case shape.Kind < 0 || shape.Kind > KindBall || shape.Y <= 0:
-	case shape.IsWall() && f[2] > f[0] && f[3] > 0:
+	case shape.IsWall() && f[2] > f[0] && f[3] > 0 && read.walls < maxWalls:
+		read.walls++
 		shape.RightX, shape.RightY = f[2], f[3]
 		s.Picture = append(s.Picture, shape)
-	case !shape.IsWall() && seatOrNobody(f[3]) != nobody:
+	case !shape.IsWall() && seatOrNobody(f[3]) != nobody && !read.discs[f[3]][shape.Kind-KindCreature]:
+		read.discs[f[3]][shape.Kind-KindCreature] = true
 		shape.Facing, shape.Seat = fixed.Angle(f[2])*facingStep, f[3]
 		s.Picture = append(s.Picture, shape)
 	}

@@ -30,7 +30,7 @@ func inSight(rays caster, centre fixed.Vec, radius fixed.Num) bool {
 	return false
 }
 
-// A snapshot is made from views alone. So if two views are equal, so are the packets.
+// This tries many positions. TestWhatARivalDoesBehindAWallIsInNoPacket follows one to the wire.
 func TestWhatIsBehindAWallLeavesNoTraceInTheView(t *testing.T) {
 	var hidden, seen int
 	eachPosition(t, 30, 20, func(name string, tb *table, rays caster) {

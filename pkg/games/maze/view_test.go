@@ -22,6 +22,29 @@ func TestASteadyViewAllocatesNothing(t *testing.T) {
 	}
 }
 
+// Each disc can cost a client a screenful of shading, so thousands would freeze it.
+func TestAPictureHoldsNoMoreThanAMazeCan(t *testing.T) {
+	var view game.View
+	for i := range int32(game.MaxRecords) {
+		if kind := Kind(i % 6); kind < KindCreature {
+			view.Add(idShapes+uint32(i), 0, -Unit, Unit, Unit, Unit, int32(kind))
+		} else {
+			view.Add(idShapes+uint32(i), 0, 0, Unit, 0, i/6%Seats, int32(kind))
+		}
+	}
+	var scene Scene
+	scene.Read(&view)
+	discs := 0
+	for _, shape := range scene.Picture {
+		if !shape.IsWall() {
+			discs++
+		}
+	}
+	if walls := len(scene.Picture) - discs; discs != 2*Seats || walls != 480 {
+		t.Errorf("the picture has %d discs and %d walls", discs, walls)
+	}
+}
+
 var update = flag.Bool("update", false, "rewrite testdata/version1.save")
 
 // The file was saved 10 s into a match. A later release must play on from it.
