@@ -60,7 +60,7 @@ func newBot(seed uint64) *bot { return &bot{dice: rand.New(rand.NewPCG(seed, 0))
 // Play counts time by its calls, since a view stands still between turns.
 func (b *bot) Play(sight game.Sight) (game.Input, string) {
 	s, seat := &b.state, sight.Seat
-	if seat == game.Spectator || !s.Read(sight.View) || s.Ending != 0 {
+	if seat == game.Spectator || seat >= Seats || !s.Read(sight.View) || s.Ending != 0 {
 		return 0, ""
 	}
 	now := occasion{s.Turns, s.Offer == opponent(seat)}

@@ -137,3 +137,22 @@ func FuzzView(f *testing.F) {
 		}
 	})
 }
+
+// The room says how many seats there are, and its banqi may not be this one.
+func TestSeatsThatBanqiLacksGetNoWordsAndNoMoves(t *testing.T) {
+	tb := sample(t)
+	for _, others := range [][]string{{"ann"}, {"ann", "bob", "cy"}} {
+		if lines := (Game{}).Describe(narration.Moment{View: tb.view(0), Names: others}); lines != nil {
+			t.Errorf("with the seats %v the description is %v", others, lines)
+		}
+		if told := (Game{}).Tell(tb.events[1], others); told != "" {
+			t.Errorf("with the seats %v it tells %q", others, told)
+		}
+	}
+	view := start(t, 1, nil).view(0)
+	for bot, steps := newBot(1), 0; steps <= maxPause; steps++ {
+		if _, command := bot.Play(game.Sight{View: view, Seat: Seats}); command != "" {
+			t.Errorf("a bot in a third seat sends %q", command)
+		}
+	}
+}

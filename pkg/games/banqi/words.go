@@ -34,7 +34,7 @@ func (Game) Moves(at narration.Moment) (list []string) {
 // Describe draws the board, and ends with a TURN line or an OVER line.
 func (Game) Describe(at narration.Moment) (lines []narration.Line) {
 	var s State
-	if !s.Read(at.View) {
+	if len(at.Names) != Seats || !s.Read(at.View) {
 		return nil
 	}
 	add := func(topic, format string, args ...any) {
@@ -133,6 +133,9 @@ func (e Ending) Sentence(winner int, names []string) string {
 
 // Tell puts an event into words.
 func (Game) Tell(event game.Event, names []string) (sentence string) {
+	if len(names) != Seats {
+		return ""
+	}
 	r := reader{fields: event.Args}
 	switch event.Kind {
 	case eventTurn:

@@ -84,6 +84,9 @@ func (t *table) Draw(c *canvas.Canvas, frame *view.Frame) {
 func (t *table) follow(frame *view.Frame) {
 	t.now += frame.Elapsed.Seconds()
 	t.seat, t.step = frame.Seat, uint32(max(0, float64(frame.Step())-1+frame.Fraction))
+	if t.seat >= rules.Seats {
+		t.seat = game.Spectator
+	}
 	for seat := range t.names { // a player who leaves keeps their name
 		t.names[seat] = cmp.Or(frame.Players[seat].Name, t.names[seat], fmt.Sprint("Player ", seat+1))
 	}

@@ -269,3 +269,20 @@ func TestSoundLevels(t *testing.T) {
 		t.Errorf("the music peaks at %.2f, with a mean of %.3f", peak, rms)
 	}
 }
+
+// The room says which seat is the player's, and its banqi may not be this one.
+func TestASeatThatBanqiLacksOnlyWatches(t *testing.T) {
+	for _, seat := range []int{game.Spectator, rules.Seats, game.MaxSeats - 1} {
+		p := sit(t, nil)
+		if err := p.Match.Command(0, rules.CommandDraw, func(game.Event) {}); err != nil {
+			t.Fatal(err)
+		}
+		p.Step(1)
+		p.Frame.Seat = seat
+		p.Screen.Draw()
+		p.do(input.Event{Kind: input.Click, X: buttonArea(0).MidX(), Y: buttonArea(0).MidY()})
+		if p.sent(); p.seat != game.Spectator || p.state.Offer != 0 {
+			t.Errorf("seat %d is drawn as %d, with an offer from %d", seat, p.seat, p.state.Offer)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/banqi"
 )
 
@@ -28,7 +29,7 @@ func (h *hand) putBack() { h.holding, h.dragging = false, false }
 
 // Handle plays by mouse, keyboard or gamepad.
 func (t *table) Handle(e input.Event) bool {
-	if !t.known || t.state.Ending != 0 {
+	if !t.known || t.seat == game.Spectator || t.state.Ending != 0 {
 		return false
 	}
 	if t.pressButton(e) {
