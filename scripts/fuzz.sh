@@ -14,7 +14,8 @@ done)
 passed=0 failed=0
 for fuzzer in $fuzzers; do
 	echo "== $fuzzer"
-	if go test -run '^$' -fuzz "^${fuzzer#*:}\$" -fuzztime "$time" "${fuzzer%:*}"; then
+	# By default Go spends up to a minute shrinking each new input, and tries no other meanwhile.
+	if go test -run '^$' -fuzz "^${fuzzer#*:}\$" -fuzztime "$time" -fuzzminimizetime 20x "${fuzzer%:*}"; then
 		passed=$((passed + 1))
 	else
 		failed=$((failed + 1))
