@@ -15,9 +15,6 @@ import (
 
 const (
 	longestPause = 2 * time.Second
-	// A hub rightly closes a room that hangs five times in a minute, so each
-	// room is stopped less often than that.
-	hangInterval = 20 * time.Second
 	// For this long after a fault, a restart may find the room still down.
 	recovery       = 10 * time.Second
 	reportInterval = 30 * time.Second
@@ -28,14 +25,14 @@ type chaos struct {
 	hub    *rig.Hub
 	random *rand.Rand
 	counts map[string]int
-	// struck and stopped hold each room's last signal and last SIGSTOP.
-	struck, stopped map[int]time.Time
+	// struck holds the time of each room's last signal.
+	struck map[int]time.Time
 }
 
 func newChaos(t rig.T, hub *rig.Hub, seed uint64) *chaos {
 	return &chaos{
 		t: t, hub: hub, random: rand.New(rand.NewPCG(seed, 0)),
-		counts: map[string]int{}, struck: map[int]time.Time{}, stopped: map[int]time.Time{},
+		counts: map[string]int{}, struck: map[int]time.Time{},
 	}
 }
 
@@ -71,13 +68,12 @@ func (c *chaos) pickRoom() rig.Room {
 }
 
 func (c *chaos) disturb(room rig.Room) {
-	switch choice := c.random.IntN(6); {
-	case choice == 0 && time.Since(c.stopped[room.ID]) > hangInterval:
-		c.stopped[room.ID] = time.Now()
+	switch c.random.IntN(6) {
+	case 0:
 		c.signal(room, syscall.SIGSTOP, "room stopped")
-	case choice == 1:
+	case 1:
 		c.signal(room, syscall.SIGTERM, "room terminated")
-	case choice == 2:
+	case 2:
 		result := c.hub.TryCtl("room", "restart", strconv.Itoa(room.ID))
 		switch {
 		case result.Code == 0:
