@@ -13,7 +13,9 @@ import (
 )
 
 // Version changes only when a hub and a room program can no longer work
-// together. Added fields and calls do not change it.
+// together. Added fields and calls do not change it. [LockFile], the [Exit]
+// records and the checkpoint at SIGTERM hold in every version, so that a hub can
+// take over a room that it cannot talk to.
 const Version = 1
 
 // The variable by which a room program knows that a hub started it. It is no
@@ -36,6 +38,7 @@ const (
 	// LockFile carries the room process's POSIX write lock, by which the kernel
 	// tells a hub whether the room runs, and under which pid. The lock's length is
 	// the room's pulse: CLOCK_MONOTONIC at its last heartbeat, in milliseconds.
+	// The file's first line is the holder's [Version], in decimal.
 	LockFile = "lock"
 	// SocketFile is where the lock's holder serves [RoomServer].
 	SocketFile = "control"

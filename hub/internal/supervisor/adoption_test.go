@@ -250,6 +250,51 @@ func TestUnreachableRoomIsReplaced(t *testing.T) {
 	g.unharmed()
 }
 
+// estrange makes a running room look like one of another release, to the next hub.
+func (r *rig) estrange(room Room, version int) {
+	lock, err := os.ReadFile(r.path(room, control.LockFile))
+	r.must(err)
+	if string(lock) != fmt.Sprintln(control.Version) {
+		r.t.Fatalf("the room gives its version as %q", lock)
+	}
+	r.must(os.WriteFile(r.path(room, control.LockFile), fmt.Appendln(nil, version), 0o600))
+	r.must(os.Remove(r.path(room, control.SocketFile)))
+	r.must(os.Remove(r.path(room, programFile)))
+	r.install("incompatible")
+	r.must(os.Rename(r.program, r.path(room, programFile)))
+}
+
+func TestRoomsOfAnotherControlVersion(t *testing.T) {
+	r := newRig(t)
+	earlier, earlierGuest := r.play()
+	later, laterGuest := r.play()
+	r.Detach()
+	r.estrange(earlier, control.Version-1)
+	r.estrange(later, control.Version+1)
+
+	r.open() // With no program to take over, both must be left alone.
+	r.eventually("both are reported", func() bool { return r.now(earlier).Problem != "" && r.now(later).Problem != "" })
+	r.wantText(r.Problems(), "room 1 plays on unsupervised", "protocol 0 and this hub speaks 1", "room 2", "protocol 2")
+	time.Sleep(hangTimeout + time.Second)
+	if !alive(earlier.PID) {
+		t.Fatal("a room was ended with nothing to replace it")
+	}
+
+	r.install("next")
+	r.successor(earlier)
+	if earlierGuest.unharmed(); earlierGuest.nextSteps() == 0 {
+		t.Error("the earlier room did not move to the build on disk")
+	}
+	if !alive(later.PID) {
+		t.Fatal("the later room was ended unasked")
+	}
+	r.must(r.Restart(t.Context(), later.ID))
+	laterGuest.unharmed()
+	if problems := r.Problems(); len(problems) > 0 || alive(later.PID) {
+		t.Errorf("the later room was not replaced: %v", problems)
+	}
+}
+
 func TestLinkRefusesAnotherProcessesSocket(t *testing.T) {
 	r := newRig(t)
 	room := r.create()

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -173,6 +174,15 @@ func (d *directory) exitRecord() control.Exit {
 		}
 	}
 	return ""
+}
+
+// protocol returns the control version of the process that has the lock.
+func (d *directory) protocol() int {
+	data, _ := os.ReadFile(d.file(control.LockFile))
+	if version, err := strconv.Atoi(firstLine(data)); err == nil {
+		return version
+	}
+	return control.Version
 }
 
 // crashLine returns the first line of the last process's crash, if it crashed.

@@ -98,14 +98,23 @@ func (o *owner) leave() state {
 }
 
 func (o *owner) stop() error {
-	o.process.signal(unix.SIGTERM)
-	o.process.signal(unix.SIGCONT)
-	if !o.process.waitExit(stopTimeout) {
-		o.process.kill()
+	if !o.terminate() {
 		return fmt.Errorf("did not stop within %v and was killed; its journal is kept", stopTimeout)
 	}
 	if why := o.examine(); why.record != control.ExitSaved && why.record != control.ExitClosed {
 		return fmt.Errorf("has no final checkpoint: %s", why.text)
 	}
 	return nil
+}
+
+// terminate has the process checkpoint and exit, and reports whether it did so
+// in time. If not, it is killed.
+func (o *owner) terminate() bool {
+	o.process.signal(unix.SIGTERM)
+	o.process.signal(unix.SIGCONT)
+	if o.process.waitExit(stopTimeout) {
+		return true
+	}
+	o.process.kill()
+	return false
 }

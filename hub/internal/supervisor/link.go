@@ -127,6 +127,33 @@ func (l *link) stream(statuses chan<- *control.Status) {
 	}
 }
 
+// probe asks the room's tick loop for a status. The channel speaks once, when
+// that has come.
+func (l *link) probe() <-chan struct{} {
+	answered := make(chan struct{}, 1)
+	go func() {
+		for !l.answers() {
+			select {
+			case <-l.ctx.Done():
+				return
+			case <-time.After(redialPause):
+			}
+		}
+		answered <- struct{}{}
+	}()
+	return answered
+}
+
+func (l *link) answers() bool {
+	ctx, cancel := context.WithCancel(l.ctx)
+	defer cancel()
+	stream, err := l.Watch(ctx, &control.Empty{}, grpc.WaitForReady(true))
+	if err == nil {
+		_, err = stream.Recv()
+	}
+	return err == nil
+}
+
 // close drops the connection, and leaves the process running.
 func (l *link) close() {
 	l.cancel()

@@ -21,6 +21,7 @@ const (
 	creating   state = "creating"   // getting its directory, port and first process
 	adopting   state = "adopting"   // found on disk, with or without a process
 	running    state = "running"    // watched for heartbeats, exit and requests
+	foreign    state = "foreign"    // adopted, but of another control version
 	exited     state = "exited"     // its process has gone: deciding what follows
 	restoring  state = "restoring"  // a new process loads the checkpoint and journal
 	waiting    state = "waiting"    // between attempts that failed through no fault of its own
@@ -39,7 +40,8 @@ var transitions = map[state]struct {
 	next []state
 }{
 	creating:   {(*owner).create, []state{running, discarding}},
-	adopting:   {(*owner).adopt, []state{running, exited, waiting}},
+	adopting:   {(*owner).adopt, []state{running, foreign, exited, waiting}},
+	foreign:    {(*owner).watchForeign, []state{exited, killing, leaving}},
 	running:    {(*owner).watch, []state{exited, killing, leaving}},
 	exited:     {(*owner).decide, []state{restoring, waiting, killing, abandoning, discarding}},
 	restoring:  {(*owner).restore, []state{running, exited, waiting, adopting, killing, abandoning}},

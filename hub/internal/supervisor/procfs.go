@@ -32,6 +32,18 @@ func readUsage(pid int) usage {
 	return used
 }
 
+// waitsForMachine reports whether a thread of the process is waiting for a
+// processor or a disk, or is running.
+func waitsForMachine(pid int) bool {
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+	for _, thread := range threads {
+		if state := procField(readProc(pid, "task/"+thread.Name()+"/status"), "State"); state == "R" || state == "D" {
+			return true
+		}
+	}
+	return false
+}
+
 func readPSS(pid int) int64 {
 	return procBytes(readProc(pid, "smaps_rollup"), "Pss")
 }

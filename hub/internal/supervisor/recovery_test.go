@@ -56,6 +56,21 @@ func TestStoppedRoomIsReplaced(t *testing.T) {
 	if alive(room.PID) {
 		t.Error("the stopped process was left")
 	}
+	history := &directory{path: r.path(room, "")}
+	r.eventually("the restart is recorded", func() bool { return history.readHistory().Restarts == 1 })
+	if faults := history.readHistory().Faults; len(faults) > 0 {
+		t.Errorf("an outside signal counted as a fault: %v", faults)
+	}
+}
+
+func TestRoomThatWaitsForTheMachineIsNotHung(t *testing.T) {
+	r := newRig(t)
+	room, g := r.play()
+	r.must(g.Command(t.Context(), "stall"))
+	g.unharmed()
+	if now := r.now(room); now.PID != room.PID {
+		t.Errorf("a healthy room was replaced: %s", now.LastExit)
+	}
 }
 
 func TestQuietRoomLivesOnItsPulse(t *testing.T) {
@@ -106,6 +121,7 @@ func TestFaultyCommandCostsOneTick(t *testing.T) {
 	for command, want := range map[string][2]string{
 		"panic": {"panic: the game was told to panic", "misbehave"},
 		"spin":  {"hung", "misbehave"},
+		"block": {"hung", "faulty.go"},
 		"leak":  {"memory limit", "memory limit"},
 		"exit":  {"exit status 3", "exit status 3"},
 	} {
@@ -306,6 +322,25 @@ func TestNewBuildStaysOnTrialForASlowPlayer(t *testing.T) {
 	}
 	r.wantText(<-restarted, "plays on", "cannot step")
 	r.join(room, "ada").playsOn()
+}
+
+func TestSilentBuildDoesNotPassItsTrial(t *testing.T) {
+	const trial = proofRounds * proofTime
+	r := newRig(t)
+	room, g := r.play()
+	g.Abort(errors.New("away, so that no step ends the trial"))
+	r.install("next")
+	restarted := make(chan error, 1)
+	go func() { restarted <- r.Restart(t.Context(), room.ID) }()
+	silent := r.successor(room)
+	time.Sleep(trial - hangTimeout/3) // Too late for the silence to be noticed first.
+	r.signal(silent, unix.SIGSTOP)
+	time.Sleep(strikeInterval)
+	onTrial := exists(r.path(room, oldProgramFile))
+	r.must(<-restarted)
+	if onTrial && r.now(room).PID == silent.PID {
+		t.Error("the old build was given up for a process that had gone silent")
+	}
 }
 
 func TestLostFilesStartANewTimeline(t *testing.T) {

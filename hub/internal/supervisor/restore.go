@@ -50,6 +50,9 @@ func (o *owner) adopt() state {
 	}
 	o.dir.remove(oldProgramFile)
 	o.upgrade.onTrial, o.unproven, o.setbacks = false, false, 0
+	if o.dir.protocol() != control.Version {
+		return foreign
+	}
 	o.change(func() { o.link, o.room.PID = o.conn, o.process.pid })
 	o.log().Info("room adopted", "pid", o.process.pid)
 	return running
@@ -203,7 +206,7 @@ func (o *owner) awaitOpen(answer <-chan error) error {
 				return errDied
 			}
 			if waited >= openTimeout || used.cpu >= replayCPU || used.stopped && waited >= hangTimeout {
-				o.endHung(used, fmt.Sprintf("still loading after %v", waited))
+				o.endSilent(used, o.isStalled(used), fmt.Sprintf("still loading after %v", waited))
 				return errDied
 			}
 		}

@@ -23,6 +23,13 @@ const (
 	// that sends statuses never fires.
 	firstStrike = hangTimeout - (hangStrikes-1)*strikeInterval
 
+	// A silent process that waits for a processor or a disk, and has used less than
+	// spinCPU, is stalled and not hung. A successor would fare no better, so it
+	// gets stallTimeout, and no blame.
+	spinCPU      = 200 * time.Millisecond
+	stallTimeout = 10 * time.Second
+	stallStrikes = hangStrikes + int((stallTimeout-hangTimeout)/strikeInterval)
+
 	// quietLimit is how long a pulse stands in for statuses. After that the room
 	// runs, but cannot be reached.
 	quietLimit = control.QuietInterval + 5*time.Second
@@ -42,7 +49,9 @@ func (o *owner) watch() state {
 	watchdog := time.NewTimer(firstStrike)
 	defer watchdog.Stop()
 	strikes := 0
-	var heardAt time.Time
+	var cpuAtFirstStrike time.Duration
+	// The first status is due now, and a pulse stands in for it as for any other.
+	heardAt := time.Now().Add(-control.QuietInterval)
 	beats := openPulse(o.dir.file(control.LockFile))
 	defer beats.close()
 
@@ -51,6 +60,9 @@ func (o *owner) watch() state {
 		proof = time.After(proofTime)
 	}
 	rounds := 0
+	// answered is not nil once the time is up. A process that has hung meanwhile
+	// must not pass, so its tick loop has yet to answer.
+	var answered <-chan struct{}
 	firstStep := o.snapshot().Step
 	// refusal is not nil once this process has been asked to suspend.
 	var refusal <-chan error
@@ -77,9 +89,11 @@ func (o *owner) watch() state {
 		case <-proof:
 			if rounds++; o.unproven && o.snapshot().Paused && rounds < proofRounds {
 				proof = time.After(proofTime)
-			} else {
-				o.proved()
+			} else if o.unproven {
+				answered = l.probe()
 			}
+		case <-answered:
+			o.proved()
 		case report := <-statuses:
 			strikes, heardAt = 0, time.Now()
 			watchdog.Reset(firstStrike)
@@ -101,8 +115,15 @@ func (o *owner) watch() state {
 			if o.endIfTooLarge(used) {
 				return exited
 			}
-			if strikes == hangStrikes {
-				o.endHung(used, fmt.Sprintf("no heartbeat for %v", hangTimeout))
+			if strikes == 1 {
+				cpuAtFirstStrike = used.cpu
+			}
+			if strikes < hangStrikes {
+				continue
+			}
+			used.cpu -= cpuAtFirstStrike
+			if stalled := o.isStalled(used); !stalled || strikes == stallStrikes {
+				o.endSilent(used, stalled, fmt.Sprintf("no heartbeat for %v", firstStrike+time.Duration(strikes-1)*strikeInterval))
 				return exited
 			}
 		}
@@ -141,13 +162,23 @@ func (o *owner) endIfTooLarge(used usage) bool {
 	return true
 }
 
-// endHung ends a process that has gone silent.
-func (o *owner) endHung(used usage, symptom string) {
-	if used.stopped {
+// isStalled reports whether the machine is to blame for the process's silence,
+// given what the process has used in that time.
+func (o *owner) isStalled(used usage) bool {
+	return !used.stopped && used.cpu < spinCPU && waitsForMachine(o.process.pid)
+}
+
+// endSilent ends a process that has gone silent.
+func (o *owner) endSilent(used usage, stalled bool, symptom string) {
+	switch {
+	case used.stopped:
 		o.verdict = &cause{text: "stopped by a signal: " + symptom}
 		o.process.kill()
-		return
+	case stalled:
+		o.verdict = &cause{text: "stalled by a busy processor or disk: " + symptom}
+		o.process.kill()
+	default:
+		o.verdict = &cause{text: "hung: " + symptom, fault: true}
+		o.process.abort()
 	}
-	o.verdict = &cause{text: "hung: " + symptom, fault: true}
-	o.process.abort()
 }

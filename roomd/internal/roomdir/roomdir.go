@@ -81,6 +81,8 @@ func Lock(path, results string) (*Dir, error) {
 		}
 		return nil, fmt.Errorf("lock the room's directory: %w", err)
 	}
+	// In place, so a full disk takes it. A hub reads an empty file as its own version.
+	_, _ = d.lock.WriteAt(fmt.Appendln(nil, control.Version), 0)
 	return d, nil
 }
 

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
+	"time"
+	"unsafe"
 
 	"github.com/sortie/sortie/pkg/game"
 )
@@ -22,7 +25,8 @@ const (
 // The commands "panic", "spin" and "leak" do so at once, and "exit" ends the
 // process. "poison" makes the step after the next view panic, so that dropping
 // one tick cures nothing. "print" writes 600 KB to each of standard output and
-// standard error, and "finish" ends the match.
+// standard error, and "finish" ends the match. "block" waits for ever, and
+// "stall" waits for 3.5 s as a write to a busy disk would.
 type faulty struct{ next bool }
 
 func (faulty) Info() game.Info {
@@ -76,6 +80,10 @@ func (m *match) Command(_ int, text string, _ game.Emit) error {
 	switch text {
 	case "panic", "spin", "leak", "finish":
 		m.misbehave(text)
+	case "block":
+		select {}
+	case "stall":
+		stall(3500 * time.Millisecond)
 	case "exit":
 		os.Exit(3)
 	case "poison":
@@ -90,6 +98,15 @@ func (m *match) Command(_ int, text string, _ game.Emit) error {
 		return fmt.Errorf("there is no command %q", text)
 	}
 	return nil
+}
+
+// stall sleeps uninterruptibly, as the parent of a vfork does until its child ends.
+func stall(d time.Duration) {
+	pause := syscall.NsecToTimespec(int64(d))
+	if child, _, _ := syscall.RawSyscall(syscall.SYS_CLONE, syscall.CLONE_VFORK, 0, 0); child == 0 {
+		_, _, _ = syscall.RawSyscall(syscall.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&pause)), 0, 0)
+		_, _, _ = syscall.RawSyscall(syscall.SYS_EXIT, 0, 0, 0)
+	}
 }
 
 var leaked [][]byte
