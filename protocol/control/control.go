@@ -47,6 +47,9 @@ const (
 	OldLogFile = "log.1"
 	// CrashFile holds the Go runtime's last words, and is otherwise empty.
 	CrashFile = "crash"
+	// FallbackFile is the build from before an upgrade. The room removes it with its
+	// first checkpoint, which that build may not be able to load.
+	FallbackFile = "roomd.old"
 )
 
 // ResultSuffix ends the name of a complete result file, which holds a [Result].

@@ -228,6 +228,41 @@ func TestNextHubFinishesWhatWasInterrupted(t *testing.T) {
 	}
 }
 
+// leaveInMidUpgrade has the hub go while a room with nobody in it is on trial.
+func (r *rig) leaveInMidUpgrade(variant string) Room {
+	room, g := r.play()
+	g.Abort(errors.New("away, so that no step ends the trial"))
+	r.install(variant)
+	r.signal(room, unix.SIGTERM)
+	room = r.successor(room)
+	r.Detach()
+	if !exists(r.path(room, oldProgramFile)) {
+		r.t.Fatal("the room is not on trial")
+	}
+	return room
+}
+
+func TestNextHubGoesOnWithATrial(t *testing.T) {
+	r := newRig(t)
+	room := r.leaveInMidUpgrade("crashes")
+	r.open()
+	r.comeBackToACrash(room)
+	r.wantText(r.successor(room).LastExit, "cannot step")
+	r.join(room, "ada").playsOn()
+}
+
+func TestNoWayBackPastTheNewBuildsCheckpoint(t *testing.T) {
+	r := newRig(t)
+	room := r.leaveInMidUpgrade("next")
+	r.eventually("the room gives up its old build", func() bool { return !exists(r.path(room, oldProgramFile)) })
+	r.slay(room)
+	r.must(os.WriteFile(r.path(room, control.CrashFile), []byte("panic: much later"), 0o600))
+	r.open()
+	r.successor(room)
+	g := r.join(room, "ada")
+	r.eventually("the new build plays", func() bool { g.playsOn(); return g.nextSteps() > 0 })
+}
+
 func TestProcessThatGetsNoRoomExits(t *testing.T) {
 	r := newRig(t)
 	p, l, err := fork(r.program, t.TempDir()) // And then its hub dies.

@@ -1,7 +1,9 @@
 package supervisor
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
@@ -88,11 +90,16 @@ func (o *owner) decide() state {
 	case why.record == control.ExitClosed:
 		return discarding
 	}
-	o.log().Warn("room process ended", "why", why.text)
+	level := slog.LevelWarn
+	if why.record == control.ExitSaved {
+		level = slog.LevelInfo
+	}
+	o.log().Log(context.Background(), level, "room process ended", "why", why.text)
 	o.history.Restarts++
 	o.history.LastExit = why.text
 	o.change(func() { o.room.Restarts, o.room.LastExit = o.history.Restarts, why.text })
 
+	o.upgrade.onTrial = o.upgrade.onTrial && o.dir.has(oldProgramFile)
 	switch {
 	case why.record == control.ExitSaved:
 		o.beginUpgrade()

@@ -29,7 +29,7 @@ const (
 	// programFile is a hard link to the room's build, which keeps the build for
 	// exactly as long as a room uses it.
 	programFile    = "roomd"
-	oldProgramFile = "roomd.old"
+	oldProgramFile = control.FallbackFile
 	newProgramFile = "roomd.new"
 )
 

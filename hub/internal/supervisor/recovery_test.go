@@ -212,7 +212,7 @@ func TestCrashBeforeAnyUsefulCheckpoint(t *testing.T) {
 	}
 }
 
-func shortly(t *testing.T) context.Context {
+func shortly(t testing.TB) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	t.Cleanup(cancel)
 	return ctx
@@ -314,14 +314,19 @@ func TestNewBuildStaysOnTrialForASlowPlayer(t *testing.T) {
 	go func() { restarted <- r.Restart(t.Context(), room.ID) }()
 	r.successor(room)
 	time.Sleep(proofTime + proofTime/4)
-	admission, err := r.Admit(t.Context(), room.ID, Player{ID: "id-ada", Name: "ada"})
-	r.must(err)
-	ticket := player.Ticket{Addr: fmt.Sprint("127.0.0.1:", room.Port), Link: admission.Link, Key: admission.Key}
-	if back, err := player.Connect(shortly(t), ticket, player.RoomOptions{}); err == nil { // The crash may come first.
-		defer back.Abort(errors.New("the test has ended"))
-	}
+	r.comeBackToACrash(room)
 	r.wantText(<-restarted, "plays on", "cannot step")
 	r.join(room, "ada").playsOn()
+}
+
+// comeBackToACrash brings the room's player back, which makes it step.
+func (r *rig) comeBackToACrash(room Room) {
+	admission, err := r.Admit(r.t.Context(), room.ID, Player{ID: "id-ada", Name: "ada"})
+	r.must(err)
+	ticket := player.Ticket{Addr: fmt.Sprint("127.0.0.1:", room.Port), Link: admission.Link, Key: admission.Key}
+	if back, err := player.Connect(shortly(r.t), ticket, player.RoomOptions{}); err == nil { // The crash may come first.
+		r.t.Cleanup(func() { back.Abort(errors.New("the test has ended")) })
+	}
 }
 
 func TestSilentBuildDoesNotPassItsTrial(t *testing.T) {

@@ -42,14 +42,13 @@ func (o *owner) adopt() state {
 	if err != nil {
 		return o.setBack(err.Error())
 	}
+	// The last hub may have gone in the middle of an upgrade.
+	onTrial := o.dir.has(oldProgramFile)
+	o.upgrade.onTrial, o.upgrade.played, o.unproven = onTrial, onTrial, onTrial && found
 	if !found {
-		o.upgrade.onTrial = o.dir.has(oldProgramFile)
-		o.upgrade.played = o.upgrade.onTrial
-		o.unproven = false
 		return exited
 	}
-	o.dir.remove(oldProgramFile)
-	o.upgrade.onTrial, o.unproven, o.setbacks = false, false, 0
+	o.setbacks = 0
 	if o.dir.protocol() != control.Version {
 		return foreign
 	}

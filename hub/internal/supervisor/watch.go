@@ -63,7 +63,8 @@ func (o *owner) watch() state {
 	// answered is not nil once the time is up. A process that has hung meanwhile
 	// must not pass, so its tick loop has yet to answer.
 	var answered <-chan struct{}
-	firstStep := o.snapshot().Step
+	// An adopted room has no phase or step until it reports.
+	first := o.snapshot()
 	// refusal is not nil once this process has been asked to suspend.
 	var refusal <-chan error
 
@@ -99,7 +100,10 @@ func (o *owner) watch() state {
 			watchdog.Reset(firstStrike)
 			o.mirror(l, report)
 			o.configureIfStale()
-			if report.GetStep() != firstStep || play.Phase(report.GetPhase()) != play.Playing {
+			if first.Phase == "" {
+				first = o.snapshot()
+			}
+			if report.GetStep() != first.Step || play.Phase(report.GetPhase()) != play.Playing {
 				o.proved()
 			}
 		case <-watchdog.C:

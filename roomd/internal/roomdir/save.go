@@ -2,6 +2,7 @@ package roomdir
 
 import (
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -90,7 +91,11 @@ func (f files) save(j job, durable bool) Outcome {
 	if j.checkpoint == nil {
 		return outcome
 	}
-	if outcome.err = f.writeCheckpoint(j.generation, j.checkpoint, durable); outcome.err == nil && durable {
+	if outcome.err = f.writeCheckpoint(j.generation, j.checkpoint, durable); outcome.err != nil {
+		return outcome
+	}
+	_ = os.Remove(f.file(control.FallbackFile)) // There is seldom one.
+	if durable {
 		f.prune(j.generation)
 	}
 	return outcome
