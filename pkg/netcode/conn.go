@@ -2,6 +2,7 @@ package netcode
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/flynn/noise"
@@ -42,7 +43,7 @@ func newConn(link uint8, atRoom bool, stream *Stream, sending, receiving *noise.
 		link: link, atRoom: atRoom, sealer: newTrafficKey(sending), opener: newTrafficKey(receiving),
 		rtt: newRoundTrip(), heardAt: now, sentAt: now,
 		stream: stream, inbox: inbox{next: stream.Committed}, committed: stream.Released,
-		outbox: outbox{wake: Never},
+		outbox: outbox{wake: Never, heldFrom: math.MaxUint64},
 	}
 }
 
@@ -68,6 +69,10 @@ func (c *Conn) Transfer(message []byte) {
 
 // Transferring reports whether the last transfer has yet to be acknowledged.
 func (c *Conn) Transferring() bool { return !c.outbox.transfer.finished(&c.sent) }
+
+// HoldFrom keeps the stream's pieces from the given number on unsent, until a
+// later call gives a higher one.
+func (c *Conn) HoldFrom(piece uint64) { c.outbox.heldFrom = piece }
 
 // Ping makes the next flush ask the other end for an ack.
 func (c *Conn) Ping() { c.outbox.ping = true }

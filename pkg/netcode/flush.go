@@ -62,6 +62,9 @@ func (p *packer) addPieces(send func([]byte)) {
 	allowance := pieceSize
 	for i, piece := range c.stream.Queue[:min(len(c.stream.Queue), streamWindow)] {
 		number := c.stream.Released + uint64(i)
+		if number >= c.outbox.heldFrom {
+			return
+		}
 		f := &c.outbox.pieces[number%streamWindow]
 		if f.number != number {
 			*f = flight{number: number}

@@ -20,6 +20,7 @@ type outbox struct {
 	fragmented uint64 // the id of the last one that needed fragments
 
 	pieces   [streamWindow]flight // by piece number
+	heldFrom uint64               // the first piece that may not be sent yet
 	transfer transfer
 
 	// told is the Committed count that is repeated in every packet, from the one

@@ -87,6 +87,9 @@ func (h *roomHandler) Reliable(message play.Message) {
 }
 
 func (h *roomHandler) Snapshot(match uint32, view *game.View) {
+	if roster := h.session.Roster(); roster != nil && roster.TurnBased {
+		(*Room)(h).signal()
+	}
 	if h.observer.Snapshot != nil {
 		h.observer.Snapshot(SnapshotInfo{At: time.Now(), Match: int(match), Step: view.Step, Records: view.Len()})
 	}

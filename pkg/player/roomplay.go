@@ -89,7 +89,8 @@ func (r *Room) Say(ctx context.Context, text string) error {
 	return r.request(ctx, play.Request{Action: play.ActionSay, Text: text})
 }
 
-// Command gives the game a command, such as a move.
+// Command gives the game a command, such as a move. In a turn-based match, Frame
+// shows its effect by the time that it returns.
 func (r *Room) Command(ctx context.Context, text string) error {
 	return r.request(ctx, play.Request{Action: play.ActionCommand, Text: text})
 }

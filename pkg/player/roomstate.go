@@ -55,8 +55,8 @@ type SeatResult struct {
 	Score   int64
 }
 
-// Changed signals that notices wait, or that State has changed in more than its
-// latencies. It is for one consumer.
+// Changed signals that notices wait, that State has changed in more than its
+// latencies, or that a turn-based match has a new Frame. It is for one consumer.
 func (r *Room) Changed() <-chan struct{} { return r.changed }
 
 // State returns the room as it last described itself.

@@ -36,6 +36,7 @@ type link struct {
 	peer   *netcode.Peer
 	inputs inputBuffer
 	feed   feed
+	gate   gate
 	parsed play.Inputs
 
 	// countedUntil is how far the member's absence has been journalled.
@@ -88,7 +89,7 @@ func (l *link) Greet(greeting []byte) ([]byte, bool) {
 // Connected starts the new connection's snapshots from nothing.
 func (l *link) Connected() {
 	l.feed.forget(&l.room.views)
-	l.feed, l.inputs.newest = feed{}, 0
+	l.feed, l.gate, l.inputs.newest = feed{}, gate{}, 0
 }
 
 // Message takes a player's inputs.
@@ -199,7 +200,11 @@ func (l *link) journalRelease() {
 func (l *link) flush(now time.Duration) {
 	l.messages = 0
 	if conn := l.peer.Conn(); l.peer.Reachable() {
-		if sent := l.sendSnapshot(now, conn); now >= l.latencyAt && (sent || conn.OwesAck()) && conn.Quality().Measured {
+		sent := l.sendSnapshot(now, conn)
+		if l.room.state.info.TurnBased {
+			conn.HoldFrom(l.passGate(sent))
+		}
+		if now >= l.latencyAt && (sent || conn.OwesAck()) && conn.Quality().Measured {
 			l.latencyAt = now + latencyInterval
 			l.room.sendLatencies(conn)
 		}

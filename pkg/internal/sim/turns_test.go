@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/sortie/sortie/pkg/game"
+	"github.com/sortie/sortie/pkg/netcode"
+	"github.com/sortie/sortie/pkg/netsim"
 	"github.com/sortie/sortie/pkg/room"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -76,6 +78,37 @@ func TestAPlayerWhoDropsGetsTheBoardBack(t *testing.T) {
 	s.await("the board", func() bool { return s.sight(again).View.Len() > 0 })
 	if sight := s.sight(again); sight.View.At(0).Fields[0] != 1 || sight.View.Step < 20*duelStepRate {
 		t.Errorf("at step %d the board is %v", sight.View.Step, sight.View.At(0))
+	}
+}
+
+func TestNoMessageOvertakesTheBoardThatItIsAbout(t *testing.T) {
+	for seed := range uint64(30) {
+		line := netsim.Line{RTT: 100 * ms, Jitter: 40 * ms, Loss: 0.25}
+		s := newScene(t, seed, 0, duel{}, nil).seat(line, line)
+		s.watch("w", line)
+		s.expect(s.Players[1], play.Request{Action: play.ActionReady}, "")
+		s.send(s.Players[0], play.Request{Action: play.ActionStart})
+		crashAt := s.Now + time.Duration(seed)*50*ms
+		s.await("the result", func() bool {
+			if s.Now > crashAt {
+				crashAt = netcode.Never
+				s.Crash()
+				s.restore(room.ReplayAll, false)
+			}
+			for _, p := range s.Players {
+				if p.Roster() == nil || p.Roster().Match == 0 {
+					continue
+				}
+				view, told := s.sight(p).View, int32(0)
+				if len(p.Events) > 0 {
+					told = int32(p.Events[len(p.Events)-1].Args[0])
+				}
+				if view.Len() == 0 || view.At(0).Fields[0] < told || p.Roster().Result != nil && view.At(0).Fields[0] != duelMoves {
+					s.fatalf("seat %d has heard of move %d and the result %v, and does not see it", p.Seat, told, p.Roster().Result)
+				}
+			}
+			return s.all(func(p *Player) bool { return p.Roster() != nil && p.Roster().Result != nil })
+		})
 	}
 }
 
