@@ -107,6 +107,24 @@ func cutWord(line string) (word, rest string) {
 	return word, strings.TrimSpace(rest)
 }
 
+// gameAndOptions reads a game's name and KEY=VALUE pairs, whose values may be in quotes.
+func gameAndOptions(line string) (gameName string, options map[string]string) {
+	options = map[string]string{}
+	for line != "" {
+		word, rest := cutWord(line)
+		if key, value, isPair := strings.Cut(word, "="); isPair {
+			if strings.HasPrefix(value, `"`) {
+				value, rest = cutWord(line[len(key)+1:])
+			}
+			options[strings.ToLower(key)] = value
+		} else {
+			gameName = strings.ToLower(word)
+		}
+		line = rest
+	}
+	return gameName, options
+}
+
 // unquote reads a name that ends the line, where quotes are not needed.
 func unquote(name string) string { return strings.Trim(name, `"`) }
 

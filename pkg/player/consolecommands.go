@@ -147,14 +147,8 @@ func (c Console) unmute(ctx context.Context, name string) (Answer, error) {
 // top shows, unless it is told otherwise, the board on which the player's room counts.
 func (c Console) top(ctx context.Context, args string) (a Answer, err error) {
 	room := c.Hub.State().Room
-	request := lobby.Ranking{Limit: consoleLines / 2, Options: map[string]string{}}
-	for word, rest := cutWord(args); word != ""; word, rest = cutWord(rest) {
-		if key, value, isPair := strings.Cut(word, "="); isPair {
-			request.Options[strings.ToLower(key)] = value
-		} else {
-			request.Game = strings.ToLower(word)
-		}
-	}
+	request := lobby.Ranking{Limit: consoleLines / 2}
+	request.Game, request.Options = gameAndOptions(args)
 	if request.Game = cmp.Or(request.Game, room.Game); args == "" {
 		request.Options = room.Options
 	}

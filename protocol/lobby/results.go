@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sortie/sortie/protocol/wire"
 )
@@ -117,11 +118,15 @@ type Board struct {
 // Validate checks the message's fields.
 func (m Board) Validate() error { return checkOptions(m.Options) }
 
-// String names the board for a person: "difficulty=hard stage=belt".
+// String names the board for a person: difficulty=hard stage="my stage.toml".
 func (m Board) String() string {
 	var pairs []string
 	for _, key := range slices.Sorted(maps.Keys(m.Options)) {
-		pairs = append(pairs, key+"="+m.Options[key])
+		value := m.Options[key]
+		if strings.ContainsFunc(value, unicode.IsSpace) {
+			value = `"` + value + `"`
+		}
+		pairs = append(pairs, key+"="+value)
 	}
 	return cmp.Or(strings.Join(pairs, " "), "default options")
 }

@@ -161,10 +161,11 @@ func TestAClientThatStopsReading(t *testing.T) {
 	slow := h.connect()
 	check(t, wire.WriteFrame(must(slow.session.Open()), must(wire.Marshal(lobby.Open{Stream: lobby.StreamEvents}))))
 	slow.call(lobby.IDGuest, lobby.Guest{Name: "Slow"})
-	ann, bob := h.dial("Ann"), h.dial("Bob")
-	const lines = 300 // of a kilobyte, which is more than a stream's window
+	// Together they fill a stream's window, and neither passes the limit on one client's bytes.
+	speakers, bob := []*player.Hub{h.dial("Ann"), h.dial("Cy")}, h.dial("Bob")
+	const lines = 300 // of a kilobyte
 	for i := range lines {
-		check(t, ann.Say(t.Context(), fmt.Sprint(strings.Repeat("🚀", lobby.MaxChat-5), " ", i)))
+		check(t, speakers[i%len(speakers)].Say(t.Context(), fmt.Sprint(strings.Repeat("🚀", lobby.MaxChat-5), " ", i)))
 	}
 	if n := strings.Count(spoken(hears(t, bob, fmt.Sprint("🚀 ", lines-1))), "🚀 "); n != lines {
 		t.Errorf("Bob heard %d lines", n)

@@ -68,7 +68,8 @@ func (s *session) checkPassword(ctx context.Context, what, hash, password string
 		default:
 			table.Take(limits...)
 			verdict = wrong
-			s.log().Info("a wrong password was given", "address", s.conn.Remote())
+			// Not whose it was: people type their password where the name goes.
+			s.lobby.log.Info("a wrong password was given", "address", s.conn.Remote(), "player", s.me().name)
 		}
 	})
 	if err != nil {
