@@ -20,8 +20,9 @@ type client struct {
 	window *platform.Window
 	shell  *scene.Shell
 
-	events  []input.Event
-	picture *canvas.Canvas
+	events []input.Event
+	// next takes over from picture once the shell has prepared it.
+	picture, next *canvas.Canvas
 	// size is the picture that has suited the window since resized.
 	size    image.Point
 	resized time.Duration
@@ -77,8 +78,11 @@ func (c *client) frame(now time.Duration) error {
 	if size := c.window.PictureSize(); size != c.size {
 		c.size, c.resized = size, now
 	}
-	if c.picture == nil || c.picture.Size() != c.size && now-c.resized > resizeDelay {
-		c.picture = canvas.New(c.size.X, c.size.X) // its width decides
+	if c.next == nil || c.next.Size() != c.size && now-c.resized > resizeDelay {
+		c.next = canvas.New(c.size.X, c.size.X) // its width decides
+	}
+	if c.shell.Prepare(c.next) || c.picture == nil {
+		c.picture = c.next
 	}
 	c.shell.Draw(c.picture)
 	if err := c.window.Present(c.picture); err != nil {

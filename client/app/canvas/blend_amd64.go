@@ -1,8 +1,24 @@
 package canvas
 
-// blend is [blendPortably] with SSE2, which every such processor has. Most of a
-// frame's time goes here.
+import "golang.org/x/sys/cpu"
+
+// blend is [blendPortably] with the processor's vectors. Most of a frame's time
+// goes here.
 func blend(dst, src []uint32, fade, flash uint32) {
+	if cpu.X86.HasAVX2 {
+		blendAVX2(dst[:len(src)], src, fade, flash)
+		return
+	}
+	blendSSE2(dst, src, fade, flash)
+}
+
+// blendAVX2 takes rows of one length.
+//
+//go:noescape
+func blendAVX2(dst, src []uint32, fade, flash uint32)
+
+// blendSSE2 runs on every such processor.
+func blendSSE2(dst, src []uint32, fade, flash uint32) {
 	whole := len(src) &^ 3
 	blendFours(dst[:whole], src[:whole], fade, flash)
 	if whole < len(src) {

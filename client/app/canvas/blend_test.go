@@ -6,7 +6,10 @@ import (
 	"testing"
 )
 
-func TestBlendIsTheSameOnEveryProcessor(t *testing.T) {
+func TestBlendIsTheSameOnEveryProcessor(t *testing.T) { checkBlend(t, blend) }
+
+func checkBlend(t *testing.T, blend func(dst, src []uint32, fade, flash uint32)) {
+	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		src, got := make([]uint32, random.IntN(24)), make([]uint32, 26)

@@ -67,13 +67,15 @@ func (c *Canvas) Glow(x, y, radius float64, color Color) {
 	for py := box.Min.Y; py < box.Max.Y; py++ {
 		dy := float64(py) + 0.5 - y
 		rest, dx := 1-dy*dy*inverse, float64(box.Min.X)+0.5-x
-		row := c.row(py, box.Min.X, box.Max.X)
+		row := c.scratch(box.Dx())
 		for i := range row {
-			if k := rest - dx*dx*inverse; k > 0.15 {
-				row[i] = src.times(uint32(k * k * k * 256)).over(row[i])
+			k := rest - dx*dx*inverse
+			if row[i] = 0; k > 0.15 {
+				row[i] = src.times(uint32(k * k * k * 256)).pixel()
 			}
 			dx++
 		}
+		blend(c.row(py, box.Min.X, box.Max.X), row, 256, 0)
 	}
 }
 

@@ -82,9 +82,9 @@ type Shell struct {
 	quit      bool
 
 	// now is in seconds since the start, and elapsed is since the last frame.
-	now      float64
-	elapsed  time.Duration
-	prepared *canvas.Canvas
+	now     float64
+	elapsed time.Duration
+	painter painter
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -101,6 +101,7 @@ func New(config Config) *Shell {
 	s := &Shell{config: config, held: map[input.Key]bool{}}
 	s.desk = &ui.Desk{Mixer: sound.NewMixer(), Layout: config.KeyLabel}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
+	s.painter.once = make(chan struct{})
 	s.show(newMenu(s))
 
 	var err error
@@ -226,11 +227,8 @@ func (s *Shell) Draw(c *canvas.Canvas) {
 	s.drawReconnecting(c)
 	s.drawToasts(c)
 	s.meter.draw(c)
-	if c != s.prepared {
-		s.prepared = c
-		for _, g := range s.config.Games {
-			c.Prepare(g.Sprites...)
-		}
+	if s.painter.canvas == nil {
+		s.Prepare(c)
 	}
 }
 

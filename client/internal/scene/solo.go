@@ -78,7 +78,12 @@ func (solo Solo) start(ctx context.Context, name string) (*player.Room, error) {
 // playSolo starts a match in this process.
 func (s *Shell) playSolo(solo Solo) {
 	name := s.settings.Name
-	start := func(ctx context.Context) (*player.Room, error) { return solo.start(ctx, name) }
+	start := func(ctx context.Context) (*player.Room, error) {
+		if err := s.painter.wait(ctx); err != nil {
+			return nil, err
+		}
+		return solo.start(ctx, name)
+	}
 	await(s, "Launching", "Starting the match…", start, (*player.Room).Leave, func(room *player.Room, err error) {
 		if err != nil {
 			s.fail("Cannot start the match", err)
