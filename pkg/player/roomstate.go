@@ -35,6 +35,7 @@ type SeatState struct {
 	Ready, Owner, Bot bool
 	Presence          game.Presence
 	// Latency is that player's round trip to the room, refreshed each second.
+	// It is 0 while unknown.
 	Latency time.Duration
 }
 

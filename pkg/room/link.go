@@ -217,7 +217,7 @@ func (r *Room) sendLatencies(conn *netcode.Conn) {
 	seats := r.state.info.MaxSeats
 	for seat, l := range r.links[:seats] {
 		if l != nil && l.peer.Conn() != nil && l.peer.Conn().Quality().Measured {
-			latencies[seat] = l.peer.Conn().Quality().RTT
+			latencies[seat] = max(l.peer.Conn().Quality().RTT, time.Millisecond)
 		}
 	}
 	r.views.message = play.Latencies(latencies[:seats]).AppendTo(r.views.message[:0])

@@ -79,7 +79,9 @@ func (r *Room) Status() Status {
 		}
 		if l := r.links[seat]; l != nil && l.peer.Conn() != nil {
 			quality := l.peer.Conn().Quality()
-			taken.RTT, taken.ResendTimer, taken.Loss = quality.RTT, quality.ResendTimer, quality.Loss()
+			if taken.ResendTimer, taken.Loss = quality.ResendTimer, quality.Loss(); quality.Measured {
+				taken.RTT = quality.RTT
+			}
 		}
 		status.Seats = append(status.Seats, taken)
 	}

@@ -11,7 +11,7 @@ import (
 const maxLatencyMs = 65535
 
 // Latencies holds each seat's round trip, as the room measures it, to the
-// millisecond. It is 0 for a seat with no connection, or with one not yet timed.
+// millisecond. It is 0 only for a seat with no connection, or one not yet measured.
 type Latencies []time.Duration
 
 // AppendTo appends the message to dst.

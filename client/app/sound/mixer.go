@@ -22,13 +22,24 @@ const (
 // Mixer plays effects over music. A view plays through its host, which has the
 // client's mixer; one of its own lets a test listen. It is safe for concurrent use.
 type Mixer struct {
-	mu              sync.Mutex
+	// asking guards what has been asked for since the last block. It is never held
+	// while mixing, so that a frame does not wait for the sound.
+	asking  sync.Mutex
+	started []Effect
+	music   *Music
+	// changed is set once music has been replaced, even by the piece before it.
+	changed bool
+	// volumes are those of the music and the effects.
+	volumes    [2]float64
+	blocks     int
+	lastPlayed map[*Layer]int
+
+	// mixing guards the rest.
+	mixing          sync.Mutex
 	effects         *bus
 	playing, fading *track
-	// volumes are those of the music and the effects, and heard follows them smoothly.
-	volumes, heard [2]float64
-	blocks         int
-	lastPlayed     map[*Layer]int
+	// heard follows volumes smoothly.
+	heard [2]float64
 
 	// ahead is the block that the limiter has seen and not yet put out.
 	ahead         [2 * block]float64
@@ -45,11 +56,9 @@ func NewMixer() *Mixer {
 
 // SetVolumes sets the levels of music and effects, each from 0 to 1.
 func (m *Mixer) SetVolumes(music, effects float64) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.volumes = [2]float64{music, effects}; m.blocks == 0 {
-		m.heard = m.volumes
-	}
+	m.asking.Lock()
+	defer m.asking.Unlock()
+	m.volumes = [2]float64{music, effects}
 }
 
 // Play starts an effect. Twenty of one kind at once sound as one.
@@ -57,42 +66,57 @@ func (m *Mixer) Play(effect Effect) {
 	if len(effect.Layers) == 0 {
 		return
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	m.asking.Lock()
+	defer m.asking.Unlock()
 	kind := &effect.Layers[0]
-	if last, played := m.lastPlayed[kind]; played && m.blocks-last < retrigger {
+	if last, played := m.lastPlayed[kind]; played && m.blocks-last < retrigger || len(m.started) == 2*maxNotes {
 		return
 	}
 	if len(m.lastPlayed) > 4*maxNotes {
 		clear(m.lastPlayed)
 	}
-	m.lastPlayed[kind] = m.blocks
-	for _, layer := range effect.Layers {
-		layer.Pitch *= math.Exp2(effect.shift / 12)
-		m.effects.start(layer, 1-effect.softer, effect.pan, effect.Echo)
-	}
+	m.lastPlayed[kind], m.started = m.blocks, append(m.started, effect)
 }
 
 // SetMusic fades from one piece to another, or to none for nil. The piece that
 // is playing carries on, so it may be named every frame.
 func (m *Mixer) SetMusic(music *Music) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.playing != nil && m.playing.music == music {
+	m.asking.Lock()
+	defer m.asking.Unlock()
+	m.music, m.changed = music, m.changed || music != m.music
+}
+
+// obey does what has been asked for since the last block.
+func (m *Mixer) obey() {
+	m.asking.Lock()
+	defer m.asking.Unlock()
+	if m.blocks++; m.blocks == 1 {
+		m.heard = m.volumes
+	}
+	for i, volume := range m.volumes {
+		m.heard[i] += min(max(volume-m.heard[i], -0.005), 0.005)
+	}
+	for _, effect := range m.started {
+		for _, layer := range effect.Layers {
+			layer.Pitch *= math.Exp2(effect.shift / 12)
+			m.effects.start(layer, 1-effect.softer, effect.pan, effect.Echo)
+		}
+	}
+	if m.started = m.started[:0]; !m.changed {
 		return
 	}
 	if m.playing != nil && (m.playing.step > 0 || m.fading == nil) {
 		m.fading = m.playing
 	}
-	if m.playing = nil; music != nil {
-		m.playing = newTrack(music)
+	if m.playing, m.changed = nil, false; m.music != nil {
+		m.playing = newTrack(m.music)
 	}
 }
 
 // Read fills samples with what comes next: left and right by turns.
 func (m *Mixer) Read(samples []float32) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	m.mixing.Lock()
+	defer m.mixing.Unlock()
 	for len(samples) > 0 {
 		if len(m.unread) == 0 {
 			m.limit(m.mix())
@@ -110,10 +134,7 @@ func (m *Mixer) mix() (sum [2 * block]float64) {
 			sum[2*i+1] += level * b.right[i]
 		}
 	}
-	m.blocks++
-	for i, volume := range m.volumes {
-		m.heard[i] += min(max(volume-m.heard[i], -0.005), 0.005)
-	}
+	m.obey()
 	m.effects.next()
 	add(m.effects, m.heard[1])
 	if m.playing != nil && m.heard[0] > 0 {

@@ -143,3 +143,15 @@ func BenchmarkSecond(b *testing.B) {
 		listen(m, 1)
 	}
 }
+
+func TestAFrameDoesNotWaitForTheMixing(t *testing.T) {
+	m := NewMixer()
+	m.mixing.Lock() // as the sound card's thread has it, for a whole buffer
+	m.SetVolumes(1, 1)
+	m.SetMusic(nil)
+	m.Play(Effect{Layers: []Layer{{Pitch: 440, Length: 0.1, Patch: Patch{Gain: 0.5}}}})
+	m.mixing.Unlock()
+	if got := peak(listen(m, 0.1)); got < 0.2 {
+		t.Errorf("the effect peaks at %.2f", got)
+	}
+}

@@ -143,7 +143,7 @@ type Frame struct {
 // Player is who has a seat.
 type Player struct {
 	Name string
-	// Latency is the round trip from the player to the room.
+	// Latency is the round trip from the player to the room, or 0 while unknown.
 	Latency time.Duration
 	// Bot marks a seat that the room plays, and Away one whose link is down.
 	Bot, Away bool

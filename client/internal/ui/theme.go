@@ -111,8 +111,12 @@ func Rate(rtt time.Duration, loss float64) Quality {
 	}
 }
 
-// Latency draws signal bars and a round trip, ending at right.
+// Latency draws signal bars and a round trip, ending at right. It draws nothing for 0,
+// which is one not yet measured.
 func Latency(c *canvas.Canvas, rtt time.Duration, right, y float64) {
+	if rtt == 0 {
+		return
+	}
 	quality := Rate(rtt, 0)
 	x := right - 22 - c.Text(Milliseconds(rtt), right, y, Small.Sized(14).Aligned(canvas.Right))
 	for i := range 4 {

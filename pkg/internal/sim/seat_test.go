@@ -270,6 +270,22 @@ func TestAClosedRoomSaysWhyEvenIfItsGoodbyeIsLost(t *testing.T) {
 	}
 }
 
+func TestALatencyIsNotShownUntilItIsMeasured(t *testing.T) {
+	s := swarm(t, 1, 20, clean)
+	late := s.join("late", clean)
+	for range 300 {
+		s.Run(10 * ms)
+		for _, p := range s.Players {
+			if got := p.Latencies(); len(got) > 1 && got[1] > ms {
+				t.Fatalf("seat %d sees %v on a line with no delay", p.Seat, got)
+			}
+		}
+	}
+	if got := late.Latencies()[1]; got != ms {
+		t.Errorf("the measured latency is %v, want the least that differs from none", got)
+	}
+}
+
 func TestEveryoneSeesEveryLatency(t *testing.T) {
 	s := swarm(t, 1, 20, clean, distant)
 	s.Run(3 * time.Second)

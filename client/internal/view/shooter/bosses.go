@@ -24,7 +24,9 @@ func (m *match) drawBoss(c *canvas.Canvas, s *rules.Sprite, phase int, x, y floa
 		m.drawTail(c, s)
 		c.DrawPosed(art.WyrmCoil[phase], x, y, heading(-s.VX, -s.VY), 1, light)
 	case rules.KindWarden:
-		m.drawTethers(c, x, y, art.Temper(phase))
+		if s == m.find(rules.KindWarden) { // a damaged view may have thousands
+			m.drawTethers(c, x, y, art.Temper(phase))
+		}
 		c.DrawLit(art.WardenWheel.At(time*pace/30), x, y, 1, light)
 		c.DrawLit(art.Warden[phase], x, y, 1, light)
 		dx, dy := m.towardPrey(s)
@@ -68,7 +70,10 @@ func (m *match) drawTethers(c *canvas.Canvas, x, y float64, color canvas.Color) 
 			continue
 		}
 		toX, toY := m.at(s.X, s.Y)
-		const links = 12
+		const links, reach = 12, 400
+		if math.Hypot(toX-x, toY-y) > reach {
+			continue
+		}
 		var lastX, lastY float64
 		for link := links / 3; link <= links; link++ {
 			t, wave := float64(link)/links, 0.022*math.Sin(2.3*float64(link)+m.scene.Time*0.3+float64(s.ID))

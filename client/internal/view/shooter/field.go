@@ -2,6 +2,7 @@ package shooter
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/internal/art"
@@ -68,13 +69,22 @@ func (m *match) drawTerrain(c *canvas.Canvas) {
 	}
 }
 
+// crowded reports whether the boss's alarm finds a danger on the field that is
+// drawn below friendly fire. Its banner then goes behind everything.
+func (m *match) crowded() bool {
+	low := func(s rules.Sprite) bool { return layerOf(s.Kind) < playerShots }
+	return m.scene.Stage.Act == rules.ActAlarm && (len(m.scene.Tiles) > 0 || slices.ContainsFunc(m.scene.Sprites, low))
+}
+
 func (m *match) drawField(c *canvas.Canvas) {
+	m.drawCaption(c)
 	m.drawSprites(c, hulls)
 	m.drawWreck(c)
 	m.drawSprites(c, playerShots)
 	m.particles.Draw(c, m.dx, m.dy, m.glare())
-	m.drawCaption(c) // over friendly fire, and under every danger
-	m.drawAct(c)
+	if !m.crowded() {
+		m.drawAct(c) // over friendly fire, and under every danger
+	}
 	m.drawSprites(c, enemies)
 	m.drawSprites(c, pickups)
 	m.drawWhiteout(c)

@@ -143,16 +143,17 @@ func (m *match) drawProgress(c *canvas.Canvas) {
 	r, stage := canvas.Rect{X: 1114, Y: 6, W: 156, H: hudHeight - 6}, m.scene.Stage
 	accent := themeOf(m.scene).scenery.Accent
 	title, detail := fmt.Sprintf("STAGE %d / %d", stage.Number, stage.Count), strings.ToUpper(stage.Difficulty)
+	style := figures.Sized(17).Aligned(canvas.Center)
 	switch {
 	case m.scene.Endless:
 		title, detail = "PRACTICE", "ENDLESS SWARM"
 	case stage.Number == 0:
 		return
 	case stage.Count == 1:
-		title = "STAGE"
+		title, style = strings.ToUpper(stage.Title), style.Sized(14)
 	}
 	c.Panel(r, 9, ui.Night.Fade(0.74), ui.Night.Fade(0.62), accent.Fade(0.25))
-	c.Text(title, r.MidX(), r.Y+16, figures.Sized(17).Aligned(canvas.Center))
+	c.Text(c.Fit(title, r.W-12, style), r.MidX(), r.Y+16, style)
 	c.Text(c.Fit(detail, r.W-16, legend.Sized(10)), r.MidX(), r.Y+34, legend.Sized(10).In(ui.Muted).Aligned(canvas.Center))
 	if !m.scene.Endless {
 		gauge(c, canvas.Rect{X: r.X + 12, Y: r.Y + 45, W: r.W - 38, H: 4}, stage.Progress, accent)

@@ -3,8 +3,11 @@ package shooter
 import (
 	"fmt"
 	"image"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/app/view"
@@ -163,6 +166,61 @@ func TestSceneOutOfRangeIsStillDrawn(t *testing.T) {
 		c := fieldSized()
 		if s.View.(*match).show(c, &scene, &s.Frame); lit(c).Empty() {
 			t.Errorf("nothing was drawn for %d", n)
+		}
+	}
+}
+
+func TestNoAnnouncementCoversADanger(t *testing.T) {
+	s := viewtest.Start(t, Game(), viewtest.Setup{})
+	s.Frame.Elapsed, s.Frame.Flashes = time.Second, false
+	alarm, caption := rules.Stage{Number: 1, Act: rules.ActAlarm, Age: 60}, rules.Stage{Number: 1, Act: rules.ActWaves, Caption: "Mind the snake"}
+	for name, test := range map[string]struct {
+		stage rules.Stage
+		scene rules.Scene
+		y     int
+	}{
+		"a snake under the alarm":   {alarm, rules.Scene{Sprites: []rules.Sprite{{Kind: rules.KindSnakeBody, X: 320, Y: 125}}}, 125},
+		"a press under the alarm":   {alarm, rules.Scene{Sprites: []rules.Sprite{{Kind: rules.KindPress, X: 320, Y: 125}}}, 125},
+		"a tile under the alarm":    {alarm, rules.Scene{Tiles: []rules.Tile{{X: 320, Y: 125}}}, 125},
+		"a snake under the caption": {caption, rules.Scene{Sprites: []rules.Sprite{{Kind: rules.KindSnakeBody, X: 320, Y: 320}}}, 320},
+	} {
+		centre := func(stage rules.Stage) int {
+			c := fieldSized()
+			test.scene.Stage = stage
+			s.View.(*match).hud = hud{}
+			s.View.(*match).show(c, &test.scene, &s.Frame)
+			return grey(c.Pixels()[test.y*rules.Width+320])
+		}
+		if plain, got := centre(rules.Stage{Number: 1, Act: rules.ActWaves}), centre(test.stage); got != plain {
+			t.Errorf("%s has a brightness of %d, and %d with nothing over it", name, got, plain)
+		}
+	}
+}
+
+// A replay is anybody's file, so a view's fields may hold anything.
+func TestADamagedViewIsStillDrawn(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	for _, stage := range []string{"belt", "hollow", "foundry"} {
+		s := viewtest.Start(t, Game(), viewtest.Setup{Seed: 1, Options: game.Options{"stage": stage, "part": "bosses"}})
+		s.Canvas = fieldSized()
+		s.Step(600)
+		for range 150 {
+			s.Step(3)
+			var sound game.View
+			sound.CopyFrom(s.Frame.View)
+			s.Frame.View.Reset(sound.Step)
+			for i := range sound.Len() {
+				record := sound.At(i)
+				for range random.IntN(3) {
+					values := [...]int32{0, -1, math.MinInt32, math.MaxInt32, random.Int32N(600), int32(random.Uint32())}
+					record.Fields[random.IntN(len(record.Fields))] = values[random.IntN(len(values))]
+				}
+				s.Frame.View.Add(record.ID, record.Until, record.Fields...)
+			}
+			if s.Draw(); lit(s.Canvas).Empty() && s.View.(*match).standing.stage.Act == rules.ActBoss {
+				t.Fatalf("nothing was drawn at step %d of %s", sound.Step, stage)
+			}
+			s.View.(view.Reporter).Report()
 		}
 	}
 }

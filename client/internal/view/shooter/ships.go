@@ -45,9 +45,23 @@ func (m *match) drawShip(c *canvas.Canvas, seat int) {
 		}
 		return
 	}
+	if m.tagHidden(seat) {
+		return
+	}
 	tag := ui.Small.Sized(12).In(craft.Color.Mix(ui.Ink, 0.4).Fade(0.75)).Aligned(canvas.Center)
 	tag.Shadow = true
 	c.Text(c.Fit(m.frame.Players[seat].Name, 110, tag), x, y-31, tag)
+}
+
+// tagHidden reports whether a ship's name would run into an earlier seat's.
+func (m *match) tagHidden(seat int) bool {
+	ship := &m.scene.Ships[seat]
+	for i, other := range m.scene.Ships[:seat] {
+		if i != m.frame.Seat && other.OnField && math.Abs(other.X-ship.X) < 28 && math.Abs(other.Y-ship.Y) < 7 {
+			return true
+		}
+	}
+	return false
 }
 
 // minCharge is the charge that a tap of the button stays under.

@@ -75,6 +75,9 @@ func (m *match) show(c *canvas.Canvas, scene *rules.Scene, frame *view.Frame) {
 	m.listen()
 
 	themeOf(scene).scenery.Draw(c, scene.Scroll*zoom, m.speed*zoom, scene.Time)
+	if m.crowded() {
+		m.drawAct(c)
+	}
 	m.drawSprites(c, underTerrain)
 	m.drawTerrain(c)
 	m.drawHUD(c) // behind all that moves, so that it hides no danger
