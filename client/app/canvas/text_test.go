@@ -5,19 +5,46 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
+	"github.com/go-text/typesetting/fontscan"
 	"pgregory.net/rapid"
 )
 
-// withSystemFonts returns a canvas that knows the system's fonts.
+// withSystemFonts returns a canvas that has the system's fonts for the tests' letters.
 func withSystemFonts(t *testing.T) *Canvas {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	system.search.Do(func() {})
-	if system.cacheDir.Load() == nil {
-		searchSystemFonts()
+	c := New(Width, Height)
+	for face := range Display + 1 {
+		c.Measure("한🚀 بع مرحبا אבג שלום გამარჯობა Բարեւ", Style{Face: face})
 	}
-	return New(Width, Height)
+	system.wait()
+	t.Cleanup(system.wait)
+	return c
+}
+
+func (f *fontFinder) wait() {
+	for working := true; working; time.Sleep(time.Millisecond) {
+		f.mu.Lock()
+		working = f.working
+		f.mu.Unlock()
+	}
+}
+
+func TestNoFrameWaitsForAFont(t *testing.T) {
+	c, slow, index := withSystemFonts(t), make(chan struct{}), system.index
+	system.known, system.index = nil, func() *fontscan.FontMap { <-slow; return index() }
+	c.typesetter = typesetter{}
+	if c.typesetter.line("א", Regular).glyphs[0].id != 0 {
+		t.Error("a letter was set before its font was found")
+	}
+	close(slow)
+	system.wait()
+	system.index = index
+	if lookUp(index(), letter{r: 'א'}) != nil && c.typesetter.line("א", Regular).glyphs[0].id == 0 {
+		t.Error("the box stayed after the font was found")
+	}
 }
 
 func TestWrapAndFitKeepWithinTheWidth(t *testing.T) {
