@@ -196,7 +196,9 @@ type Sight struct {
 	// Seat is the player's own seat, or Spectator.
 	Seat int
 	// Pending holds the player's own inputs that the view does not reflect
-	// yet: Pending[0] is for step View.Step+1, and so on.
+	// yet: Pending[0] is for step View.Step+1, and so on. A spectator has them
+	// too, but they move nothing: only their number counts, for [Sight.Step]. In a
+	// turn-based match there are none.
 	Pending []Input
 }
 

@@ -55,7 +55,7 @@ func (r *Room) Start(ctx context.Context) error {
 	return r.request(ctx, play.Request{Action: play.ActionStart})
 }
 
-// Stop ends the match with no result. It is for the owner.
+// Stop ends the match with no result. It is for the owner, unless the match is rated.
 func (r *Room) Stop(ctx context.Context) error {
 	return r.request(ctx, play.Request{Action: play.ActionStop})
 }

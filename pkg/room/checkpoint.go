@@ -54,8 +54,8 @@ func loadCheckpoint(checkpoint []byte, games []game.Game, finished func(Result))
 		return nil, fmt.Errorf("it is of the game %q, which this build does not have", s.Game)
 	}
 	s.attach(games[at], finished)
-	if err := checkInfo(s.info); err != nil {
-		return nil, err
+	if err := game.Check(s.game); err != nil {
+		return nil, fmt.Errorf("game %s: %w", s.Game, err)
 	}
 	if len(s.Members) < s.info.MaxSeats || len(s.Entrants) != s.info.MaxSeats {
 		return nil, fmt.Errorf("it has %d seats, and this build's %s has %d", len(s.Entrants), s.Game, s.info.MaxSeats)

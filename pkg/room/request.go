@@ -118,8 +118,8 @@ func (s *state) addBot(int, acceptedRequest) *play.Error {
 }
 
 func (s *state) stop(int, acceptedRequest) *play.Error {
-	if s.Countdown > 0 && s.rated() { // here the owner is only the stranger who came first
-		return refuse(play.CodePlaying, "in a room that starts by itself, a rated match is played out: leave to forfeit it")
+	if s.rated() { // or the owner would never lose one
+		return refuse(play.CodePlaying, "a rated match is played out: leave to forfeit it")
 	}
 	s.stopMatch()
 	return nil

@@ -12,6 +12,7 @@ package room
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -90,8 +91,8 @@ type Room struct {
 // New returns an empty room.
 func New(cfg Config, host Host, now time.Duration) (*Room, error) {
 	info := cfg.Game.Info()
-	if err := checkInfo(info); err != nil {
-		return nil, err
+	if err := game.Check(cfg.Game); err != nil {
+		return nil, fmt.Errorf("game %s: %w", info.Name, err)
 	}
 	options, err := resolveOptions(cfg)
 	if err != nil {

@@ -9,19 +9,6 @@ import (
 	"github.com/sortie/sortie/protocol/wire"
 )
 
-func checkInfo(info game.Info) error {
-	switch {
-	case info.MinSeats < 1 || info.MinSeats > info.MaxSeats || info.MaxSeats > game.MaxSeats:
-		return fmt.Errorf("game %s declares %d to %d seats, which is not within 1 to %d",
-			info.Name, info.MinSeats, info.MaxSeats, game.MaxSeats)
-	case info.StepRate < 1 || info.StepRate > game.MaxStepRate:
-		return fmt.Errorf("game %s declares %d steps a second, which is not within 1 to %d", info.Name, info.StepRate, game.MaxStepRate)
-	case info.StepsPerView < 1 || info.StepsPerView > maxCatchUp:
-		return fmt.Errorf("game %s declares %d steps to a view, which is not within 1 to %d", info.Name, info.StepsPerView, maxCatchUp)
-	}
-	return nil
-}
-
 // resolveOptions checks the options, and the files that some of them name.
 func resolveOptions(cfg Config) (game.Options, error) {
 	info, plain, named := cfg.Game.Info(), maps.Clone(cfg.Options), game.Options{}

@@ -20,7 +20,7 @@ type duel struct{}
 
 func (duel) Info() game.Info {
 	return game.Info{
-		Name: "duel", MinSeats: 2, MaxSeats: 2, StepRate: duelStepRate, StepsPerView: 1, SharedView: true, TurnBased: true,
+		Name: "duel", Title: "Duel", MinSeats: 2, MaxSeats: 2, StepRate: duelStepRate, StepsPerView: 1, SharedView: true, TurnBased: true,
 		Options: []game.Option{{Key: "map", Default: "plain", Choices: []string{"plain"}, Folder: "maps"}},
 	}
 }

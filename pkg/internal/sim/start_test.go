@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/room"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -100,5 +101,22 @@ func TestAnAdministratorStartsAndStopsAnyMatch(t *testing.T) {
 	expect(s.Room.Stop(s.Now), "")
 	if s.Run(time.Second); !s.Players[1].Roster().Result.Stopped || len(s.Results) > 0 {
 		t.Errorf("the player has %+v, and the hub %+v", s.Players[1].Roster().Result, s.Results)
+	}
+}
+
+// ratedTally is a tally whose results move ratings.
+type ratedTally struct{ tally }
+
+func (g ratedTally) Info() game.Info {
+	info := g.tally.Info()
+	info.Competitive = true
+	return info
+}
+
+func TestOnlyAnAdministratorStopsARatedMatch(t *testing.T) {
+	s := newScene(t, 1, 0, ratedTally{}, nil).seat(clean, clean).start()
+	s.expect(s.Players[0], play.Request{Action: play.ActionStop}, play.CodePlaying)
+	if err := s.Room.Stop(s.Now); err != nil {
+		t.Error(err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 type tally struct{}
 
 func (tally) Info() game.Info {
-	return game.Info{Name: "tally", MinSeats: 2, MaxSeats: 3, StepRate: 60, StepsPerView: 3}
+	return game.Info{Name: "tally", Title: "Tally", MinSeats: 2, MaxSeats: 3, StepRate: 60, StepsPerView: 3}
 }
 
 func (tally) Start(game.Setup) (game.Match, error) { return &tallyMatch{Winner: -1}, nil }
