@@ -70,9 +70,10 @@ func (c *Conn) Transfer(message []byte) {
 // Transferring reports whether the last transfer has yet to be acknowledged.
 func (c *Conn) Transferring() bool { return !c.outbox.transfer.finished(&c.sent) }
 
-// HoldFrom keeps the stream's pieces from the given number on unsent, until a
-// later call gives a higher one.
-func (c *Conn) HoldFrom(piece uint64) { c.outbox.heldFrom = piece }
+// Hold keeps the stream's pieces numbered from and higher unsent, until a later
+// call lets them go. Those below ridingTo may still share a packet with the whole
+// of the transfer, and so cannot arrive before it.
+func (c *Conn) Hold(from, ridingTo uint64) { c.outbox.heldFrom, c.outbox.ridingTo = from, ridingTo }
 
 // Ping makes the next flush ask the other end for an ack.
 func (c *Conn) Ping() { c.outbox.ping = true }

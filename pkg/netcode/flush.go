@@ -65,19 +65,25 @@ func (p *packer) addPieces(send func([]byte)) {
 		if number >= c.outbox.heldFrom {
 			return
 		}
-		f := &c.outbox.pieces[number%streamWindow]
-		if f.number != number {
-			*f = flight{number: number}
-		}
+		f := c.outbox.flightOf(number)
 		if number < c.committed || f.arrived(&c.sent) || !p.due(f, p.resend && allowance > 0) {
 			continue
 		}
-		kind := byte(framePiece)
-		if piece.Last {
-			kind = frameLastPiece
-		}
-		p.addTracked(f, frame{kind: kind, number: number, data: piece.Data}, send)
+		p.addTracked(f, piece.frame(number), send)
 		allowance -= len(piece.Data)
+	}
+}
+
+// addRiders fills the open packet with the held pieces that may go with the transfer.
+func (p *packer) addRiders(send func([]byte)) {
+	c, o := p.conn, &p.conn.outbox
+	first := c.stream.Released
+	for number := max(o.heldFrom, first); number < min(o.ridingTo, first+streamWindow); number++ {
+		content := c.stream.Queue[number-first].frame(number)
+		if !p.fits(content) {
+			return
+		}
+		p.addTracked(o.flightOf(number), content, send)
 	}
 }
 
@@ -113,6 +119,9 @@ func (p *packer) addTransfer(send func([]byte)) {
 		}
 		if unacked++; p.due(f, p.resend && unacked == 1) {
 			p.addTracked(f, fragmentOf(frameTransfer, t.id, t.message, i), send)
+			if len(t.flights) == 1 {
+				p.addRiders(send)
+			}
 		}
 	}
 }
@@ -143,9 +152,13 @@ func (p *packer) addTracked(f *flight, content frame, send func([]byte)) {
 	p.conn.outbox.timerFrom = p.now
 }
 
-func (p *packer) add(f frame, send func([]byte)) {
+func (p *packer) fits(f frame) bool {
 	const maxFrameHead = 17
-	if len(p.plain)+maxFrameHead+len(f.data) > maxPlaintext {
+	return len(p.plain)+maxFrameHead+len(f.data) <= maxPlaintext
+}
+
+func (p *packer) add(f frame, send func([]byte)) {
+	if !p.fits(f) {
 		p.finish(send)
 	}
 	if p.plain == nil {

@@ -19,9 +19,9 @@ type outbox struct {
 	ends       []int
 	fragmented uint64 // the id of the last one that needed fragments
 
-	pieces   [streamWindow]flight // by piece number
-	heldFrom uint64               // the first piece that may not be sent yet
-	transfer transfer
+	pieces             [streamWindow]flight // by piece number
+	heldFrom, ridingTo uint64               // as given to Conn.Hold
+	transfer           transfer
 
 	// told is the Committed count that is repeated in every packet, from the one
 	// numbered toldFrom until one of them is acknowledged.
@@ -40,6 +40,15 @@ func (o *outbox) addMessage(message []byte) {
 }
 
 func (o *outbox) dropMessages() { o.messages, o.ends = o.messages[:0], o.ends[:0] }
+
+// flightOf returns the flight of a piece within the stream's window.
+func (o *outbox) flightOf(number uint64) *flight {
+	f := &o.pieces[number%streamWindow]
+	if f.number != number {
+		*f = flight{number: number}
+	}
+	return f
+}
 
 // flight tracks the last sending of a piece or fragment.
 type flight struct {

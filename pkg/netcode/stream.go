@@ -40,6 +40,13 @@ type Piece struct {
 	Last bool   `msgpack:"last"`
 }
 
+func (p Piece) frame(number uint64) frame {
+	if p.Last {
+		return frame{kind: frameLastPiece, number: number, data: p.Data}
+	}
+	return frame{kind: framePiece, number: number, data: p.Data}
+}
+
 // Write queues a copy of a message. It panics past MaxReliable. The caller
 // bounds the queue, since it knows what to do with a peer who does not read.
 func (s *Stream) Write(message []byte) {

@@ -9,9 +9,8 @@ type gate struct {
 	covered, passed uint64
 }
 
-// passGate returns how many of the stream's pieces may be sent. It follows each
-// call of sendSnapshot, and takes its result.
-func (l *link) passGate(sent bool) uint64 {
+// moveGate follows each call of sendSnapshot, and takes its result.
+func (l *link) moveGate(sent bool) {
 	s, f, g := l.room.state, &l.feed, &l.gate
 	if sent { // which waits until the view before it has arrived
 		g.passed = g.covered
@@ -22,5 +21,4 @@ func (l *link) passGate(sent bool) uint64 {
 	if f.keyFrame.view == nil {
 		g.passed = g.covered
 	}
-	return g.passed
 }

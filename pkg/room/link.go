@@ -202,7 +202,8 @@ func (l *link) flush(now time.Duration) {
 	if conn := l.peer.Conn(); l.peer.Reachable() {
 		sent := l.sendSnapshot(now, conn)
 		if l.room.state.info.TurnBased {
-			conn.HoldFrom(l.passGate(sent))
+			l.moveGate(sent)
+			conn.Hold(l.gate.passed, l.gate.covered)
 		}
 		if now >= l.latencyAt && (sent || conn.OwesAck()) && conn.Quality().Measured {
 			l.latencyAt = now + latencyInterval

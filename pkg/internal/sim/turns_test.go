@@ -112,6 +112,18 @@ func TestNoMessageOvertakesTheBoardThatItIsAbout(t *testing.T) {
 	}
 }
 
+func TestOnACleanLineAMoveAndItsEventArriveTogether(t *testing.T) {
+	s := duelRoom(t, room.Config{})
+	other := s.Players[1]
+	other.SetLine(netsim.Line{RTT: 100 * ms})
+	s.Run(time.Second)
+	s.send(s.Players[0], command("move"))
+	s.await("the move", func() bool { return s.sight(other).View.At(0).Fields[0] == 1 })
+	if len(other.Events) != 1 {
+		t.Errorf("the board came with the events %v", other.Events)
+	}
+}
+
 func TestBotsTakeTurnsInARoomAndOverALink(t *testing.T) {
 	s := newScene(t, 1, 0, duel{}, nil).seat(distant)
 	p := s.Players[0]
