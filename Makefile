@@ -36,7 +36,7 @@ run: servers $(if $(DISPLAY)$(WAYLAND_DISPLAY),client) ## Play on a hub of your 
 	@exec .run/run bin .run $(ARGS)
 
 test: ## Run the tests (PACKAGES=./pkg/... ARGS='-run Name' for some)
-	@scripts/setup.sh client desktop namespaces
+	@scripts/setup.sh client desktop namespaces postgres
 	@scripts/build-sdl.sh
 	@go run ./scripts/testreport -count=1 -vet=off -timeout=15m $(ARGS) $(PACKAGES)
 

@@ -4,6 +4,7 @@
 #   client       to build the desktop client
 #   desktop      to test it in a real window
 #   namespaces   to test on networks of our own
+#   postgres     to test the PostgreSQL store
 #   systemd      to test the service
 #   dist         to build the packages
 #   wine         to test the Windows client
@@ -47,6 +48,9 @@ for group; do
 		has nft || want nftables nftables nftables
 		has nsenter || want util-linux util-linux util-linux
 		;;
+	postgres)
+		has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || want postgresql postgresql-server postgresql
+		;;
 	systemd)
 		has debootstrap || want debootstrap debootstrap debootstrap
 		has systemd-nspawn || want systemd-container systemd-container systemd
@@ -86,6 +90,15 @@ if [ "$(id -u)" != 0 ]; then
 	has sudo || by_hand "su -c 'apt-get update && apt-get install$apt'"
 	sudo=sudo
 fi
+
+# The tests start servers of their own, so Debian is told to make and start none.
+case "$apt " in *' postgresql '*)
+	no_server=/etc/postgresql-common/createcluster.d/sortie-setup.conf
+	$sudo mkdir -p "${no_server%/*}"
+	trap '$sudo rm -f "$no_server"' EXIT
+	echo 'create_main_cluster = false' | $sudo tee "$no_server" >/dev/null
+	;;
+esac
 
 echo "Installing$apt" >&2
 # One unreachable third-party source fails the update, but not the install.

@@ -9,12 +9,14 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/sortie/sortie/hub/internal/admin"
 	"github.com/sortie/sortie/hub/internal/datadir"
+	"github.com/sortie/sortie/hub/internal/dburl"
 	"github.com/sortie/sortie/pkg/cli"
 	"github.com/sortie/sortie/protocol/wire"
 )
@@ -37,6 +39,7 @@ var program = cli.Program{
 		"hubctl ban Mallory --for 7d --reason 'spam in the lobby'",
 		"hubctl account admin Ann",
 		"hubctl backup hub.tar.gz",
+		"hubctl copy-store postgres://sortie@db.example.org/sortie",
 		"source <(hubctl completion bash)",
 	},
 }
@@ -69,6 +72,7 @@ type commandLine struct {
 	Drain      drainCommand      `cmd:"" help:"Start no new room or match, and stop when the last match ends."`
 	Shutdown   shutdownCommand   `cmd:"" help:"Stop the hub and its rooms. Matches resume at the next start."`
 	Backup     backupCommand     `cmd:"" help:"Save the database and the hub's key, for 'hubd restore'."`
+	CopyStore  copyStoreCommand  `cmd:"" help:"Copy the hub's data to an empty PostgreSQL database."`
 	Completion completionCommand `cmd:"" help:"Print the completion script for bash, zsh or fish."`
 	Complete   completeCommand   `cmd:"" hidden:"" passthrough:""`
 }
@@ -84,7 +88,12 @@ type console struct {
 
 func main() {
 	var args commandLine
+	reveal := func(text string) string { return text }
+	if slices.Contains(os.Args, "copy-store") { // Other commands' text must stay as it is.
+		reveal = dburl.HideArguments()
+	}
 	command := program.Parse(&args)
+	args.CopyStore.URL = reveal(args.CopyStore.URL)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	c := &console{ctx: ctx, dirs: []string{datadir.Service}, json: args.JSON}
 	if args.DataDir != "" {

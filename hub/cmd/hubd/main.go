@@ -12,6 +12,7 @@ import (
 	"github.com/sortie/sortie/hub/internal/backup"
 	"github.com/sortie/sortie/hub/internal/config"
 	"github.com/sortie/sortie/hub/internal/daemon"
+	"github.com/sortie/sortie/hub/internal/dburl"
 	"github.com/sortie/sortie/pkg/cli"
 )
 
@@ -39,7 +40,10 @@ type commandLine struct {
 
 func main() {
 	var args commandLine
-	err := program.Parse(&args).Run(&args.Flags)
+	reveal := dburl.HideArguments()
+	command := program.Parse(&args)
+	args.Flags.Database = reveal(args.Flags.Database)
+	err := command.Run(&args.Flags)
 	if errors.As(err, new(config.UsageError)) {
 		err = cli.Usagef("%w", err)
 	}
@@ -71,6 +75,9 @@ func (c restoreCommand) Run(flags *config.Flags) error {
 	kept, err := backup.Restore(context.Background(), archive, cfg.DataDir)
 	if err == nil {
 		fmt.Printf("Restored the database and the key into %s.\n", cfg.DataDir)
+	}
+	if err == nil && cfg.Database != "" {
+		fmt.Println("PostgreSQL was not touched. To put the data there, start the hub with --database='' and run hubctl copy-store.")
 	}
 	if kept != "" {
 		fmt.Printf("The files that were there are in %s.\n", kept)

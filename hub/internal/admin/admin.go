@@ -17,6 +17,7 @@ const (
 	RouteRestart  = "POST /restart" // ?room=N, and optionally &uid=ID
 	RouteLogs     = "GET /logs"     // ?room=N&follow=true
 	RouteBackup   = "GET /backup"
+	RouteCopy     = "POST /copy"  // ?url=U
 	RouteDrain    = "POST /drain" // ?timeout=D
 	RouteUndrain  = "POST /undrain"
 	RouteShutdown = "POST /shutdown"
@@ -148,6 +149,14 @@ type SeatResult struct {
 	Bot     bool   `json:"bot"`
 	// Rating is the player's after the match, or 0 if that was not rated.
 	Rating int `json:"rating"`
+}
+
+// Copied says what was copied to another database.
+type Copied struct {
+	// Database is the URL, without its password.
+	Database string `json:"database"`
+	// Rows counts them by table.
+	Rows map[string]int `json:"rows"`
 }
 
 // Stopped says that the hub has stopped its rooms and let go of its ports and

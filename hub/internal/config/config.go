@@ -15,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/sortie/sortie/hub/internal/datadir"
+	"github.com/sortie/sortie/hub/internal/dburl"
 	"github.com/sortie/sortie/pkg/game"
 )
 
@@ -96,10 +97,12 @@ func (f *Flags) Load() (*Config, error) {
 	return c, c.resolvePaths(".", func(string) bool { return true })
 }
 
-// Entries lists the settings, and where each came from.
+// Entries lists the settings, and where each came from. It hides passwords.
 func (c *Config) Entries() []Entry {
 	var entries []Entry
-	for field, value := range c.all() {
+	shown := c.Settings
+	shown.Database = dburl.Redact(shown.Database)
+	for field, value := range shown.all() {
 		key := field.Tag.Get("toml")
 		if value.Kind() == reflect.Slice && value.IsNil() { // JSON would have null
 			value = reflect.MakeSlice(field.Type, 0, 0)

@@ -19,6 +19,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sortie/sortie/hub/internal/dburl"
 	"github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/wire"
 )
@@ -37,6 +38,7 @@ type Settings struct {
 	Roomd       string   `toml:"roomd" path:"" placeholder:"FILE" help:"The room program. Default: roomd beside hubd, then on PATH."`
 	ExtraRoomds []string `toml:"extra_roomds" path:"" sep:":" placeholder:"FILE" help:"More room programs, whose games the hub also offers. Part them with colons."`
 	FilesDir    string   `toml:"files_dir" restart:"" path:"" placeholder:"DIR" help:"Holds the stages folder, and any other that a game takes files from. Default: the data directory."`
+	Database    string   `toml:"database" restart:"" placeholder:"URL" help:"A PostgreSQL database, as postgres://USER:PASSWORD@HOST/DATABASE. Default: SQLite, in the data directory."`
 
 	HubName  string `toml:"hub_name" placeholder:"NAME" help:"What players see the hub called. Default: the machine's name."`
 	Announce bool   `toml:"announce" help:"Broadcast the hub on its local networks, to UDP port 4242."`
@@ -120,6 +122,7 @@ func (s *Settings) check() (key string, err error) {
 		{"data_dir", refuseIf(s.DataDir == "", "must be set, as there is no home directory")},
 		{"listen", normaliseListen(&s.Listen, strconv.Itoa(lobby.DefaultPort))},
 		{"extra_roomds", refuseIf(slices.Contains(s.ExtraRoomds, ""), "holds an empty path")},
+		{"database", checkDatabase(s.Database)},
 		{"hub_name", normaliseName(&s.HubName)},
 		{"max_rooms", within(s.MaxRooms, 1, lobby.MaxRooms)},
 		{"room_port_base", checkPortBase(s.RoomPortBase, s.MaxRooms)},
@@ -165,6 +168,13 @@ func within(n, least, most int) error {
 func oneOf(value *string, choices ...string) error {
 	*value = strings.ToLower(*value)
 	return refuseIf(!slices.Contains(choices, *value), fmt.Sprintf("is %q, but must be one of %s", *value, strings.Join(choices, ", ")))
+}
+
+func checkDatabase(url string) error {
+	if url == "" {
+		return nil
+	}
+	return dburl.Check(url)
 }
 
 // normaliseName gives an empty name the machine's.

@@ -66,6 +66,7 @@ func (h *hub) serveAdmin(dir string) error {
 		admin.RouteDelete:   replyWith(h.deleteAccount),
 		admin.RouteLogs:     streamWith(h.roomLogs),
 		admin.RouteBackup:   streamWith(h.backUp),
+		admin.RouteCopy:     replyWith(h.copyStore),
 	} {
 		mux.Handle(route, handler)
 	}

@@ -13,7 +13,6 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -162,7 +161,7 @@ func (h *hub) start() error {
 		h.metricsAddr = metricsListener.Addr().String()
 		h.onStop(func() { _ = metricsListener.Close() })
 	}
-	if h.store, err = store.OpenSQLite(h.life, filepath.Join(cfg.DataDir, datadir.Database)); err != nil {
+	if h.store, err = h.openStore(cfg); err != nil {
 		return err
 	}
 	h.onStop(func() {

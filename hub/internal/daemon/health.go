@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net"
 	"net/http"
@@ -46,7 +45,7 @@ func (h *hub) problems() []string {
 	ctx, cancel := context.WithTimeout(h.life, storeCheckTimeout)
 	defer cancel()
 	if err := h.store.Health(ctx); err != nil {
-		problems = append(problems, fmt.Sprintf("the database takes no writes, so no new player can log in: %v", err))
+		problems = append(problems, storeProblem(err))
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sortie/sortie/hub/internal/account"
 	"github.com/sortie/sortie/hub/internal/link"
+	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
 	"github.com/sortie/sortie/hub/internal/throttle"
 	proto "github.com/sortie/sortie/protocol/lobby"
@@ -214,6 +215,10 @@ func (s *session) refusal(ctx context.Context, id proto.ID, err error) *proto.Er
 	}
 	if errors.As(err, new(*play.Error)) {
 		return proto.Errorf(proto.CodeRefused, "%v", err)
+	}
+	if errors.Is(err, store.ErrUnavailable) { // The rest of it names the server.
+		s.log().Debug("a player's request needs the database", "request", id, "error", err)
+		return proto.Errorf(proto.CodeUnavailable, "the hub cannot reach its database; matches go on, so try again in a moment")
 	}
 	for cause, code := range refusalCodes {
 		if errors.Is(err, cause) {

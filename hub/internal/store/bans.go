@@ -32,7 +32,7 @@ func (s *sqlStore) AddBan(ctx context.Context, ban Ban) error {
 }
 
 func (s *sqlStore) RemoveBan(ctx context.Context, key string, now time.Time) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		return changeOne(ctx, tx, ErrNotFound, `DELETE FROM bans WHERE target_key = $1 AND ends_at > $2`, key, now.UnixMilli())
 	})
 }

@@ -13,7 +13,7 @@ func playerFields(p *Player) []any {
 }
 
 func (s *sqlStore) AddPlayer(ctx context.Context, player Player, login Login) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		err := changeOne(ctx, tx, ErrExists, `
 			INSERT INTO players (id, name, name_key, password_hash, admin, created_at)
 			VALUES ($1, $2, nullif($3, ''), $4, $5, $6) ON CONFLICT (name_key) DO NOTHING`,
@@ -34,13 +34,13 @@ func (s *sqlStore) Accounts(ctx context.Context) ([]Player, error) {
 }
 
 func (s *sqlStore) SetAdmin(ctx context.Context, playerID string, admin bool) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		return changeOne(ctx, tx, ErrNotFound, `UPDATE players SET admin = $1 WHERE id = $2`, admin, playerID)
 	})
 }
 
 func (s *sqlStore) ResetPassword(ctx context.Context, playerID, hash string, why Ending) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if err := changeOne(ctx, tx, ErrNotFound, `UPDATE players SET password_hash = $1 WHERE id = $2`, hash, playerID); err != nil {
 			return err
 		}
@@ -49,13 +49,13 @@ func (s *sqlStore) ResetPassword(ctx context.Context, playerID, hash string, why
 }
 
 func (s *sqlStore) DeletePlayer(ctx context.Context, playerID string) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		return changeOne(ctx, tx, ErrNotFound, `DELETE FROM players WHERE id = $1`, playerID)
 	})
 }
 
 func (s *sqlStore) ReplaceLogin(ctx context.Context, player Player, newHash string, login Login, why Ending) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		err := changeOne(ctx, tx, ErrNotFound, `UPDATE players SET password_hash = $1 WHERE id = $2 AND password_hash = $3`,
 			newHash, player.ID, player.PasswordHash)
 		if err == nil {
@@ -69,7 +69,7 @@ func (s *sqlStore) ReplaceLogin(ctx context.Context, player Player, newHash stri
 }
 
 func (s *sqlStore) EndLogin(ctx context.Context, playerID string, why Ending) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, lockPlayer, playerID); err != nil {
 			return err
 		}
@@ -123,9 +123,10 @@ func (s *sqlStore) Prune(ctx context.Context, now time.Time, keep int) error {
 			return err
 		}
 	}
+	// NOT IN would take PostgreSQL quadratic time, once the list outgrows its memory.
 	return s.exec(ctx, `
-		DELETE FROM players WHERE name_key IS NULL AND id NOT IN (
-			SELECT id FROM logins JOIN players ON id = player_id WHERE name_key IS NULL ORDER BY expires_at DESC LIMIT $1)`, keep)
+		DELETE FROM players WHERE id IN (SELECT id FROM players WHERE name_key IS NULL EXCEPT SELECT id FROM (
+			SELECT id FROM logins JOIN players ON id = player_id WHERE name_key IS NULL ORDER BY expires_at DESC LIMIT $1) AS kept)`, keep)
 }
 
 func (s *sqlStore) Mutes(ctx context.Context, playerID string) ([]string, error) {

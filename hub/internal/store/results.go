@@ -14,7 +14,7 @@ func (s *sqlStore) AddResult(ctx context.Context, result Result, board Board) er
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		err := changeOne(ctx, tx, ErrExists, `
 			INSERT INTO matches (id, room_id, game, options, steps, duration_ms, ended_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING`,

@@ -16,19 +16,38 @@ import (
 // COMMITTED. So a transaction writes a row before it relies on it, and takes
 // players' rows in order of id.
 type sqlStore struct {
-	reader, writer *sql.DB
+	reader, writer pool
 	failing        atomic.Bool // the last write failed
 }
 
-// write runs one transaction.
-func (s *sqlStore) write(ctx context.Context, change func(*sql.Tx) error) error {
-	tx, err := s.writer.BeginTx(ctx, nil)
-	if err == nil {
-		if err = change(tx); err == nil {
-			err = tx.Commit()
-		}
-		_ = tx.Rollback()
+// pool is some connections, and the PostgreSQL server that they lead to, if any.
+type pool struct {
+	*sql.DB
+	server *server
+}
+
+func (p pool) run(ctx context.Context, operation func(context.Context) error) error {
+	if p.server == nil {
+		return operation(ctx)
 	}
+	return p.server.run(ctx, operation)
+}
+
+func transact(ctx context.Context, db *sql.DB, change func(context.Context, *sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := change(ctx, tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// write runs one transaction, which may have to start again.
+func (s *sqlStore) write(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
+	err := s.writer.run(ctx, func(ctx context.Context) error { return transact(ctx, s.writer.DB, change) })
 	if ctx.Err() == nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrExists) {
 		s.failing.Store(err != nil)
 	}
@@ -36,7 +55,7 @@ func (s *sqlStore) write(ctx context.Context, change func(*sql.Tx) error) error 
 }
 
 func (s *sqlStore) exec(ctx context.Context, query string, args ...any) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, query, args...)
 		return err
 	})
@@ -55,7 +74,15 @@ func changeOne(ctx context.Context, tx *sql.Tx, none error, query string, args .
 }
 
 // collect reads every row of a query. For each, fields says where its columns go.
-func collect[T any](ctx context.Context, db *sql.DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
+func collect[T any](ctx context.Context, db pool, fields func(*T) []any, query string, args ...any) (all []T, err error) {
+	err = db.run(ctx, func(ctx context.Context) error {
+		all, err = scanAll(ctx, db.DB, fields, query, args...)
+		return err
+	})
+	return all, err
+}
+
+func scanAll[T any](ctx context.Context, db *sql.DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err

@@ -39,7 +39,7 @@ func OpenSQLite(ctx context.Context, path string) (Store, error) {
 	return s, nil
 }
 
-func openSQLite(ctx context.Context, path string) (_ Store, err error) {
+func openSQLite(ctx context.Context, path string) (_ *sqliteStore, err error) {
 	path, err = filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -52,10 +52,10 @@ func openSQLite(ctx context.Context, path string) (_ Store, err error) {
 	}
 	source := func(query string) string { return (&url.URL{Scheme: "file", Path: path, RawQuery: query}).String() }
 	s := &sqlStore{}
-	if s.reader, err = sql.Open("sqlite", source(sqliteReading)); err != nil {
+	if s.reader.DB, err = sql.Open("sqlite", source(sqliteReading)); err != nil {
 		return nil, err
 	}
-	if s.writer, err = sql.Open("sqlite", source(sqliteWriting)); err != nil {
+	if s.writer.DB, err = sql.Open("sqlite", source(sqliteWriting)); err != nil {
 		return nil, errors.Join(err, s.reader.Close())
 	}
 	defer func() {
@@ -71,24 +71,31 @@ func openSQLite(ctx context.Context, path string) (_ Store, err error) {
 	if err != nil {
 		return nil, err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.writer, files)
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.writer.DB, files)
 	if err != nil {
 		return nil, err
 	}
+	found, err := sqliteVersion(ctx, s.reader.DB)
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, provider, found); err != nil {
+		return nil, err
+	}
+	return &sqliteStore{s}, nil
+}
+
+// migrate brings a schema up to date from the version found, unless that is newer.
+func migrate(ctx context.Context, provider *goose.Provider, found int64) error {
 	sources := provider.ListSources()
-	known := sources[len(sources)-1].Version
-	found, err := sqliteVersion(ctx, s.reader)
-	if err != nil {
-		return nil, err
-	}
-	if found > known {
-		return nil, fmt.Errorf("it is from a newer Sortie (schema %d, and this hubd knows %d), and was left as it is: "+
+	if known := sources[len(sources)-1].Version; found > known {
+		return fmt.Errorf("it is from a newer Sortie (schema %d, and this hubd knows %d), and was left as it is: "+
 			"run the newer hubd, or restore a backup", found, known)
 	}
 	if _, err := provider.Up(ctx); err != nil {
-		return nil, fmt.Errorf("updating its schema: %w", err)
+		return fmt.Errorf("updating its schema: %w", err)
 	}
-	return sqliteStore{s}, nil
+	return nil
 }
 
 // sqliteVersion reads the schema's version without writing, which goose cannot.

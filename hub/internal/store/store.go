@@ -14,6 +14,10 @@ var (
 	ErrExists   = errors.New("it exists already")
 )
 
+// ErrUnavailable is wrapped by the errors of a store whose server is away. A write
+// that failed so may have happened all the same, but then it happened whole.
+var ErrUnavailable = errors.New("the database is unavailable")
+
 // Store is a hub's database. A write that returned nil is on disk, and one that
 // failed changed nothing. All methods are safe for concurrent use, by several
 // hubs too.
@@ -79,6 +83,9 @@ type Store interface {
 	Health(ctx context.Context) error
 	// Snapshot writes a consistent copy of the data to a new SQLite file.
 	Snapshot(ctx context.Context, path string) error
+	// CopyTo copies all the data, or none, to a PostgreSQL database that has none.
+	// It counts the rows of each table.
+	CopyTo(ctx context.Context, url string) (map[string]int, error)
 	Close() error
 }
 

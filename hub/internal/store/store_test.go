@@ -43,13 +43,15 @@ func account(name string) Player {
 	return Player{ID: name, Name: strings.ToUpper(name), Key: name, PasswordHash: "hash", Created: noon}
 }
 
-// TestSQLite runs the checks that any Store must pass. Each gets two of them on
+// storeTests are the checks that any Store must pass. Each gets two of them on
 // one database, as two hubs would have.
+var storeTests = map[string]func(t *testing.T, s, other Store){
+	"logins": testLogins, "prune": testPrune, "accounts": testAccounts, "one login": testOneLogin, "mutes": testMutes,
+	"bans": testBans, "results": testResults, "scores": testScores, "ratings": testRatings,
+}
+
 func TestSQLite(t *testing.T) {
-	for name, test := range map[string]func(t *testing.T, s, other Store){
-		"logins": testLogins, "prune": testPrune, "accounts": testAccounts, "one login": testOneLogin, "mutes": testMutes,
-		"bans": testBans, "results": testResults, "scores": testScores, "ratings": testRatings,
-	} {
+	for name, test := range storeTests {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "odd ?#%41 name.db")
 			test(t, open(t, path), open(t, path))

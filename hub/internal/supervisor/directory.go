@@ -275,3 +275,9 @@ func syncPath(path string) error {
 	}
 	return errors.Join(file.Sync(), file.Close())
 }
+
+// HasRooms reports whether an earlier hub left rooms in a data directory.
+func HasRooms(dataDir string) bool {
+	entries, _ := os.ReadDir(filepath.Join(dataDir, roomsFolder))
+	return len(entries) > 0
+}

@@ -1,0 +1,231 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+const (
+	// hubLock is the key of the advisory lock: "sortie" in ASCII.
+	hubLock = 0x736f72746965
+	// lockWait outlasts a hub that has just been told to stop.
+	lockWait = time.Second
+	// lockExpiry is when the server frees the lock of a hub that has gone silent.
+	lockExpiry = 15 * time.Second
+	// restartGrace is how long a restarted server is left to the hub that had it.
+	restartGrace = 2 * time.Second
+
+	// The server is asked for a sign of life at each pulse, and has answerTimeout to give it.
+	pulse         = 250 * time.Millisecond
+	answerTimeout = 3 * time.Second
+	// connectTimeout covers connecting and taking the lock.
+	connectTimeout = 10 * time.Second
+)
+
+var errTaken = errors.New("another hub is using it, and hubs cannot share a database: stop that hub, or give this one a database of its own")
+
+// server watches a PostgreSQL server, over the one connection that holds the
+// hub's lock. When that fails, operations under way end and new ones fail at
+// once, until the lock is taken again.
+type server struct {
+	config         *pgx.ConnConfig
+	key            int64
+	grace          time.Duration
+	reader, writer *sql.DB
+	stop           func()
+
+	current atomic.Pointer[context.Context]
+}
+
+// session ends, with the cause, when the lock that is now held is lost.
+func (s *server) session() context.Context { return *s.current.Load() }
+
+func (s *server) beginSession() (end func(why error)) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	s.current.Store(&ctx)
+	return func(why error) { cancel(unavailable(why)) }
+}
+
+func (s *server) fail(why error) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	cancel(unavailable(why))
+	s.current.Store(&ctx)
+}
+
+func (s *server) start(ctx context.Context, resuming bool, log *slog.Logger) error {
+	conn, err := s.attach(ctx)
+	if err != nil && (!resuming || !unreachable(err)) {
+		return err
+	}
+	var end func(error)
+	if err == nil {
+		end = s.beginSession()
+	} else {
+		s.grace = 0
+		s.fail(err)
+		log.Error("starting without the database", "error", err)
+	}
+	life, cancel := context.WithCancel(context.Background())
+	var watching sync.WaitGroup
+	watching.Go(func() { s.watch(life, conn, end, log) })
+	s.stop = func() {
+		cancel()
+		watching.Wait()
+	}
+	return nil
+}
+
+// watch keeps the lock until ctx ends. conn is nil if the lock has yet to be taken.
+func (s *server) watch(ctx context.Context, conn *pgx.Conn, end func(error), log *slog.Logger) {
+	for {
+		if conn != nil {
+			err := hold(ctx, conn)
+			end(err)
+			if ctx.Err() != nil {
+				return
+			}
+			log.Error("the database is unavailable", "error", err)
+		}
+		if conn = s.reattach(ctx, log); conn == nil {
+			return
+		}
+		end = s.beginSession()
+		log.Info("the database is back")
+	}
+}
+
+// hold returns when the server fails to answer or ctx ends, and closes conn.
+func hold(ctx context.Context, conn *pgx.Conn) error {
+	defer hangUp(conn)
+	for sleep(ctx, pulse) {
+		if err := ping(ctx, conn); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// reattach returns nil only when ctx ends.
+func (s *server) reattach(ctx context.Context, log *slog.Logger) *pgx.Conn {
+	for logged := ""; sleep(ctx, pulse); {
+		conn, err := s.attach(ctx)
+		if err == nil {
+			return conn
+		}
+		s.fail(err)
+		if !unreachable(err) && ctx.Err() == nil && err.Error() != logged {
+			logged = err.Error()
+			log.Error("the database answers, but cannot be used", "error", err)
+		}
+	}
+	return nil
+}
+
+// attach takes the lock and checks the schema, which may have changed while the
+// lock was free.
+func (s *server) attach(ctx context.Context) (*pgx.Conn, error) {
+	conn, err := s.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, db := range []*sql.DB{s.reader, s.writer} {
+		db.SetMaxIdleConns(0) // Connections from before an outage are dead.
+		db.SetMaxIdleConns(postgresConnections)
+	}
+	if err := holding(ctx, conn, func(ctx context.Context) error { return migratePostgres(ctx, s.writer) }); err != nil {
+		hangUp(conn)
+		return nil, err
+	}
+	return conn, nil
+}
+
+func (s *server) lock(ctx context.Context) (_ *pgx.Conn, err error) {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	conn, err := pgx.ConnectConfig(ctx, s.config)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			hangUp(conn)
+		}
+	}()
+	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
+		return nil, fmt.Errorf("its encoding is %s, but players' names need UTF8", encoding)
+	}
+	// A hub that has had the lock ends its own earlier session, which a network
+	// fault may have left behind. Any other gives that hub a head start.
+	if s.grace == 0 {
+		_, err = conn.Exec(ctx, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+			WHERE application_name = current_setting('application_name') AND usename = session_user AND pid <> pg_backend_pid()`)
+	} else {
+		_, err = conn.Exec(ctx, `SELECT pg_sleep(least($1::float8, $1::float8 - extract(epoch FROM now() - pg_postmaster_start_time())))`, s.grace.Seconds())
+	}
+	if err == nil {
+		_, err = conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, s.key)
+	}
+	if code(err) == codeLockTimeout {
+		return nil, errTaken
+	} else if err != nil {
+		return nil, err
+	}
+	s.grace = 0
+	return conn, nil
+}
+
+// holding runs a job of any length while it keeps the lock alive, and cancels the
+// job if the server stops answering.
+func holding(ctx context.Context, conn *pgx.Conn, job func(context.Context) error) error {
+	working, cancel := context.WithCancel(ctx)
+	defer cancel()
+	done := make(chan error, 1)
+	go func() { done <- job(working) }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(pulse):
+			if err := ping(ctx, conn); err != nil {
+				cancel()
+				if <-done == nil {
+					return nil
+				}
+				return err
+			}
+		}
+	}
+}
+
+func ping(ctx context.Context, conn *pgx.Conn) error {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	err := conn.Ping(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return noAnswer(answerTimeout)
+	}
+	return err
+}
+
+func hangUp(conn *pgx.Conn) {
+	ctx, cancel := context.WithTimeout(context.Background(), pulse)
+	defer cancel()
+	_ = conn.Close(ctx)
+}
+
+func sleep(ctx context.Context, d time.Duration) (slept bool) {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
