@@ -56,7 +56,8 @@ type commandLine struct {
 
 	Hub    string        `placeholder:"ADDR" help:"Go straight to this hub's lobby."`
 	Name   string        `help:"Play under this name."`
-	Join   *int          `placeholder:"N" help:"Go straight to room N, on --hub or else on the hub used last."`
+	Join   *string       `placeholder:"N|CODE" help:"Go straight to room N, or to a private room by its code, on --hub or else on the hub used last."`
+	NoLAN  bool          `name:"no-lan" help:"Do not listen for hubs on the local network."`
 	RTT    time.Duration `name:"rtt" placeholder:"100ms" help:"Add this round-trip time to the link to a room."`
 	Jitter time.Duration `placeholder:"10ms" help:"Vary each packet's delay by this much."`
 	Loss   float64       `placeholder:"0.05" help:"Drop this share of packets, each way."`
@@ -157,7 +158,7 @@ func openReplay(path string, games []Game) (*scene.Replay, error) {
 // config checks the flags, before any window opens.
 func (line *commandLine) config(dir settings.Dir) (scene.Config, error) {
 	config := scene.Config{
-		Dir: dir, Name: strings.TrimSpace(line.Name), Hub: line.Hub, Trust: line.Trust,
+		Dir: dir, Name: strings.TrimSpace(line.Name), Hub: line.Hub, Trust: line.Trust, LAN: !line.NoLAN,
 		Line: netsim.Line{RTT: line.RTT, Jitter: line.Jitter, Loss: line.Loss},
 	}
 	if err := config.Line.Validate(); err != nil {
@@ -167,8 +168,9 @@ func (line *commandLine) config(dir settings.Dir) (scene.Config, error) {
 		return config, cli.Usagef("--name: %v", err)
 	}
 	if line.Join != nil {
-		if config.Join = *line.Join; config.Join < 1 || config.Join > lobby.MaxRooms {
-			return config, cli.Usagef("--join takes a room's number, from 1 to %d", lobby.MaxRooms)
+		var err error
+		if config.Join, err = lobby.ParseJoin(*line.Join); err != nil {
+			return config, cli.Usagef("--join: %v", err)
 		}
 		if line.Solo.wanted() {
 			return config, cli.Usagef("--single and --join cannot be used together")

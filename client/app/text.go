@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -36,7 +35,7 @@ func (line *commandLine) runText(ctx context.Context, dir settings.Dir, games []
 	case line.Join != nil && config.Name == "":
 		return cli.Usagef("with text, --join needs --name")
 	case line.Join != nil:
-		config.Join = fmt.Sprint(*line.Join)
+		config.Join = *line.Join
 	}
 	if config.Hub, err = player.ParseAddress(cmp.Or(line.Hub, saved.Hub)); err != nil {
 		return err

@@ -44,8 +44,7 @@ func (s *Shell) answered(st *seat, text string, answer player.Answer, err error)
 		st.chat.Restore(text)
 		s.refused(err)
 	case answer.Quit:
-		s.leaveRoom()
-		s.leaveHub()
+		s.disconnect()
 		s.showMenu()
 	case answer.Left && s.seat == st:
 		s.exitRoom()

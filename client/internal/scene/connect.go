@@ -5,122 +5,185 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
+	"github.com/sortie/sortie/client/internal/hubbook"
 	"github.com/sortie/sortie/client/internal/settings"
 	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/pkg/player"
+	"github.com/sortie/sortie/protocol/lobby"
 )
 
-// defaultHub is the address that an empty field stands for.
-const defaultHub = "localhost"
-
-// newAddress returns the screen that asks for a hub and a name.
-func newAddress(s *Shell) *sheet {
-	sh := &sheet{Shell: s, heading: "Multiplayer", detail: "Connect to a hub to see its rooms.", back: s.showMenu}
-	address := &ui.TextField{
-		Row:         ui.Row{Label: "Hub address", Help: "A host name or an IP address, with :port if it is not 4242."},
-		Placeholder: defaultHub, Limit: settings.MaxAddress,
-	}
-	address.SetText(s.settings.Hub)
-	name := s.nameField()
-	sh.add(address, &address.Row)
-	sh.add(name, &name.Row)
-	sh.finish(&ui.Button{Label: "Connect", Press: func() {
-		hub := cmp.Or(address.Text(), defaultHub)
-		if _, err := player.ParseAddress(hub); err != nil {
-			sh.form.Focus(address)
-			s.toast(sentence(err), ui.Warn)
-			return
-		}
-		if name.Text() == "" {
-			sh.form.Focus(name)
-			s.toast("Type a name first.", ui.Warn)
-			return
-		}
-		s.save(func(saved *settings.Settings) { saved.Hub, saved.Name = hub, name.Text() })
-		trust := ""
-		if sameHub(hub, s.config.Hub) { // a second try must be as strict as the first
-			trust = s.config.Trust
-		}
-		s.connect(hub, trust, 0)
-	}}, &ui.Button{Label: "Back", Press: sh.back})
-	return sh
+// attempt is one try at logging in.
+type attempt struct {
+	// address has been through [player.ParseAddress], or is ownHub.
+	address string
+	// trust is a key that the hub must have.
+	trust string
+	// join is a room to go on to, unless it is zero.
+	join lobby.Join
+	// With no password, the account saved for the hub logs in, or else a guest.
+	name, password string
+	signUp         bool
+	// guest passes over the saved account.
+	guest bool
 }
 
-func sameHub(a, b string) bool {
-	a, errA := player.ParseAddress(a)
-	b, errB := player.ParseAddress(b)
-	return errA == nil && errB == nil && a == b
+// attemptAt returns the usual way in to a hub.
+func (s *Shell) attemptAt(address string) attempt {
+	a := attempt{address: address, name: s.settings.Name}
+	if given, _ := player.ParseAddress(s.config.Hub); given == address { // a second try must be as strict as the first
+		a.trust = s.config.Trust
+	}
+	return a
 }
 
-// connect logs in to a hub and shows its lobby, and then joins room if that is not 0.
-func (s *Shell) connect(address, trust string, room int) {
-	name, pinsPath := s.settings.Name, s.config.Dir.PinsPath()
-	dial := func(ctx context.Context) (*player.Hub, error) {
-		pins, err := player.OpenPins(pinsPath)
-		if err != nil {
-			return nil, err
-		}
-		return player.Dial(ctx, address, player.HubOptions{Name: name, Pins: pins, Trust: trust})
+// connectAtStart goes where the command line says.
+func (s *Shell) connectAtStart() {
+	s.showHubs()
+	address, err := player.ParseAddress(s.config.Hub)
+	if err != nil {
+		s.fail("Cannot connect", err)
+		return
 	}
-	await(s, "Connecting", "Calling the hub at "+address+"…", dial, (*player.Hub).Close, func(hub *player.Hub, err error) {
-		if changed, ok := errors.AsType[*player.PinError](err); ok {
-			s.askAboutKey(changed, room)
-			return
+	a := s.attemptAt(address)
+	a.join = s.config.Join
+	s.connect(a)
+}
+
+// login is a connection to a hub, and where its token is kept.
+type login struct {
+	hub     *player.Hub
+	book    *hubbook.Book
+	address string
+	// guest is nil for an account.
+	guest *hubbook.Guest
+}
+
+// keep saves the token that the login has now.
+func (l login) keep() error {
+	state := l.hub.State()
+	if state.Token == "" {
+		return nil
+	}
+	err := l.book.Update(l.address, func(hub *hubbook.Hub) {
+		if hub.Name, hub.Used = state.HubName, time.Now(); l.guest == nil {
+			hub.Account, hub.Token = state.Name, state.Token
 		}
+	})
+	if l.guest != nil {
+		err = cmp.Or(l.guest.Keep(state.Token), err)
+	}
+	return err
+}
+
+func (l login) close() {
+	if l.guest != nil {
+		l.guest.Release()
+	}
+	l.hub.Close()
+}
+
+// dialer returns what logs in, for another goroutine to call. That puts the name
+// of a saved account in a.
+func (s *Shell) dialer(a *attempt) func(context.Context) (login, error) {
+	book, hosted, pinsPath, forced := s.book, s.hosted, s.config.Dir.PinsPath(), lobby.FoldName(s.config.Name)
+	return func(ctx context.Context) (l login, err error) {
+		l = login{book: book, address: a.address}
+		options := player.HubOptions{Name: a.name, Password: a.password, SignUp: a.signUp, Trust: a.trust}
+		switch saved := book.Hub(a.address); {
+		case a.password != "":
+		case saved.Token != "" && !a.guest && (forced == "" || forced == lobby.FoldName(saved.Account)):
+			a.name, options.Name, options.Token = saved.Account, "", saved.Token
+		default:
+			l.guest = book.TakeGuest(a.address, a.name)
+			options.Token = l.guest.Token
+		}
+		if a.address == ownHub && hosted != nil {
+			l.hub, err = hosted.Dial(ctx, options)
+		} else if options.Pins, err = player.OpenPins(pinsPath); err == nil {
+			l.hub, err = player.Dial(ctx, a.address, options)
+		}
+		if lobby.CodeOf(err) == lobby.CodeBadToken {
+			_ = book.DropToken(a.address, options.Token) // if it stays, it is refused again
+		}
+		return l, err
+	}
+}
+
+// connect logs in to a hub, in place of any other login, and shows its lobby.
+func (s *Shell) connect(a attempt) {
+	tried := a
+	await(s, "Connecting", "Calling "+hubPhrase(a.address)+"…", s.dialer(&tried), login.close, func(l login, err error) {
 		if err != nil {
-			s.fail("Cannot connect", err)
+			s.cannotConnect(tried, err)
 			return
 		}
-		if sameHub(address, s.config.Hub) {
+		if a.trust == s.config.Trust {
 			s.config.Trust = "" // it is pinned now
 		}
-		s.hub = hub
-		s.showLobby()
-		if room != 0 {
-			s.join(room)
+		if a.address != ownHub {
+			// A name that was made up is saved too, or the next run would be another guest.
+			name, address := s.settings.Name, shortAddress(a.address)
+			s.save(func(saved *settings.Settings) {
+				if saved.Hub = address; s.config.Name == "" {
+					saved.Name = name
+				}
+			})
+		}
+		s.leaveHub()
+		s.beginVisit(l)
+		if join := cmp.Or(a.join, lobby.Join{Room: l.hub.State().HeldRoom}); join != (lobby.Join{}) {
+			s.join(join)
 		}
 	})
 }
 
-func (s *Shell) askAboutKey(changed *player.PinError, room int) {
+func (s *Shell) cannotConnect(a attempt, err error) {
+	code := lobby.CodeOf(err)
+	changed, keyChanged := errors.AsType[*player.PinError](err)
+	switch {
+	case keyChanged:
+		s.askAboutKey(a, changed)
+	case a.password == "" && (code == lobby.CodeBadToken || code == lobby.CodeNameTaken || code == lobby.CodeNoGuests):
+		s.config.Log.Warn("The hub wants a password", "cause", err)
+		s.showLogIn(a).detail = sentence(err)
+	case a.signUp && code != "":
+		s.fail(cmp.Or(endings[code], "Cannot sign up"), err)
+	case a.password != "" && code != "":
+		s.fail(cmp.Or(endings[code], "Cannot log in"), err)
+	default:
+		s.fail(cmp.Or(endings[code], "Cannot connect"), err)
+	}
+}
+
+// endings heads the sentences with which a hub ends or refuses a login.
+var endings = map[lobby.Code]string{
+	lobby.CodeBanned:   "You are banned",
+	lobby.CodeKicked:   "You were kicked",
+	lobby.CodeReplaced: "Logged in elsewhere",
+	lobby.CodeRevoked:  "Your login has ended",
+	lobby.CodeBadToken: "Your login has ended",
+	lobby.CodeVersion:  "The versions differ",
+	lobby.CodeClosed:   "The host has left",
+}
+
+func (s *Shell) askAboutKey(a attempt, changed *player.PinError) {
 	const heading = "The hub's key has changed"
 	s.config.Log.Error(heading, "cause", changed)
 	text := fmt.Sprintf("Either the hub at %s was reinstalled, or this is an impostor. Trust the new key only if the hub's operator confirms it.\n\n"+
 		"Expected:\n%s\n\nOffered now:\n%s", changed.Addr, changed.Pinned, changed.Offered)
-	s.openDialog(&dialog{heading: heading, text: text, color: ui.Warn},
-		answer{"Cancel", nil},
-		answer{"Trust new key", func() { s.connect(changed.Addr, changed.Offered, room) }})
+	a.trust = changed.Offered
+	s.openDialog(&dialog{heading: heading, text: text, color: ui.Warn}, answer{"Cancel", nil}, answer{"Trust new key", func() {
+		s.config.Trust = ""
+		s.connect(a)
+	}})
 }
 
-// followHub notices a login that has ended for good. A player in a room needs
-// no hub, and is told on leaving it.
-func (s *Shell) followHub() {
-	if s.hub == nil || s.seat != nil || s.dialog != nil || !isClosed(s.hub.Done()) {
-		return
+// hubPhrase names a hub within a sentence.
+func hubPhrase(address string) string {
+	if address == ownHub {
+		return "your own hub"
 	}
-	err := s.hub.Err()
-	s.leaveHub()
-	s.show(newAddress(s))
-	if changed, ok := errors.AsType[*player.PinError](err); ok {
-		s.askAboutKey(changed, 0)
-	} else if err != nil {
-		s.fail("Disconnected", err)
-	}
-}
-
-func (s *Shell) leaveHub() {
-	if s.hub != nil {
-		s.calls.Go(s.hub.Close)
-		s.hub = nil
-	}
-}
-
-func isClosed(done <-chan struct{}) bool {
-	select {
-	case <-done:
-		return true
-	default:
-		return false
-	}
+	return "the hub at " + shortAddress(address)
 }

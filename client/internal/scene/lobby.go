@@ -2,171 +2,293 @@ package scene
 
 import (
 	"context"
-	"fmt"
-	"strconv"
+	"slices"
 
 	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/pkg/player"
-	"github.com/sortie/sortie/protocol/lobby"
-	"github.com/sortie/sortie/protocol/play"
+	"github.com/sortie/sortie/pkg/game"
+)
+
+// The lobby's tabs. Only an administrator has the last.
+const (
+	tabRooms = iota
+	tabPlayers
+	tabRankings
+	tabHistory
+	tabReplays
+	tabAdmin
 )
 
 var (
-	hintCreate  = ui.Hint{Does: "Create", Letter: 'c', Keys: []input.Key{input.PadX}}
+	tabLabels = []string{"Rooms", "Players", "Rankings", "History", "Replays", "Admin"}
+
 	hintRefresh = ui.Hint{Does: "Refresh", Letter: 'r', Keys: []input.Key{input.PadY}}
+	hintPages   = ui.Hint{Does: "Pages", Keys: []input.Key{input.PadLB, input.PadRB}}
+	hintType    = ui.Hint{Does: "Type", Keys: []input.Key{input.PadA}}
+
+	pageList    = canvas.Rect{X: ui.Margin, Y: 146, W: 720, H: 378}
+	pageLeft    = canvas.Rect{X: ui.Margin, Y: 538, W: 352, H: 42}
+	pageRight   = canvas.Rect{X: 458, Y: 538, W: 352, H: 42}
+	pageButtons = canvas.Rect{X: ui.Margin, Y: 594, W: 720, H: 52}
 )
 
-// roomList is the lobby: a hub's rooms.
-type roomList struct {
+// lobbyScreen shows one page at a time, beside the hub's chat.
+type lobbyScreen struct {
 	*Shell
-	state player.HubState
-	rooms []lobby.Room
-	table ui.Table
-	form  ui.Form
+	form    ui.Form
+	tabs    ui.Tabs
+	account ui.Button
+	page    *page
+	// rooms keeps its filter from one showing to the next.
+	rooms *page
 }
 
-func (s *Shell) showLobby() {
-	l := &roomList{Shell: s}
-	l.table = ui.Table{
-		Rect: canvas.Rect{X: ui.Margin, Y: 148, W: canvas.Width - 2*ui.Margin, H: 426},
-		Columns: []ui.Column{
-			{Title: "ROOM", Share: 0.08}, {Title: "NAME", Share: 0.42}, {Title: "GAME", Share: 0.2},
-			{Title: "PLAYERS", Share: 0.13}, {Title: "STATUS", Share: 0.17},
-		},
-		Activate: func(i int) { s.join(l.rooms[i].Number) },
+// page is a list, with what narrows it and what acts on it.
+type page struct {
+	tab     int
+	title   func() string
+	list    ui.List
+	filters []ui.Widget
+	buttons []*ui.Button
+	// note, if set, stands in the place of filters.
+	note string
+	// verb is what Enter does to a line.
+	verb      string
+	shortcuts []shortcut
+	// load fills the list afresh.
+	load func()
+	// The rest are optional. update is called before each frame, refresh in place of
+	// load when the player asks, and enterEmpty for Enter on an empty list.
+	update, refresh, enterEmpty func()
+	// parent is the page that Esc returns to.
+	parent *page
+
+	// asked counts fetches, so that only the last one's answer is shown.
+	asked int
+}
+
+type shortcut struct {
+	ui.Hint
+	do func()
+}
+
+func newPage(tab int, verb string, columns ...ui.Column) *page {
+	p := &page{tab: tab, verb: verb}
+	p.list.Rect, p.list.Columns, p.list.Empty = pageList, columns, "Loading…"
+	return p
+}
+
+// fetch asks the hub for a page's contents in the background. A failure takes their place.
+func fetch[T any](s *Shell, p *page, call func(context.Context) (T, error), then func(T)) {
+	p.asked++
+	asked, during := p.asked, s.visit
+	s.background(func() func() {
+		ctx, cancel := context.WithTimeout(s.ctx, requestTimeout)
+		defer cancel()
+		value, err := call(ctx)
+		return func() {
+			switch {
+			case p.asked != asked || s.visit != during:
+			case err != nil:
+				p.list.SetLines(nil)
+				p.list.Empty, p.list.Advice = "Cannot load this page", sentence(err)
+			default:
+				then(value)
+			}
+		}
+	})
+}
+
+func newLobby(s *Shell) *lobbyScreen {
+	l := &lobbyScreen{Shell: s, form: ui.Form{Grid: true}}
+	l.tabs = ui.Tabs{Right: canvas.Width - ui.Margin, Y: 42, Open: l.openTab}
+	l.account = ui.Button{Rect: canvas.Rect{X: 1062, Y: 98, W: 128, H: 34}, Label: "Account", Plain: true, Press: s.openAccountMenu}
+	l.form.Submit = func() {
+		if l.form.Focused() != ui.Widget(&l.page.list) {
+			l.form.Focus(&l.page.list)
+		} else if l.page.enterEmpty != nil {
+			l.page.enterEmpty()
+		}
 	}
-	l.form.Widgets = append([]ui.Widget{&l.table}, ui.Spread(canvas.Rect{X: ui.Margin, Y: 594, W: 690, H: 48},
-		&ui.Button{Label: "Create room", Press: l.create},
-		&ui.Button{Label: "Refresh", Press: l.refresh},
-		&ui.Button{Label: "Back", Press: l.back})...)
-	l.form.Submit = l.create // Enter on an empty table
-	l.read()
+	l.rooms = l.roomsPage()
+	return l
+}
+
+// showLobby shows the hub's rooms.
+func (s *Shell) showLobby() {
+	l := s.visit.lobby
+	l.openTab(tabRooms)
+	l.form.Focus(&l.page.list)
 	s.show(l)
 }
 
-func (l *roomList) create() {
-	if setup := newRoomSetup(l.Shell); setup != nil {
-		l.show(setup)
-	} else {
-		l.toast("This client has none of the games that the hub offers.", ui.Warn)
+func (l *lobbyScreen) openTab(tab int) {
+	switch tab {
+	case tabRooms:
+		l.open(l.rooms)
+	case tabPlayers:
+		l.open(l.playersPage())
+	case tabRankings:
+		l.open(l.rankingsPage())
+	case tabHistory, tabReplays:
+		l.open(l.matchesPage(tab, ""))
+	case tabAdmin:
+		l.open(l.adminPage())
 	}
 }
 
-func (l *roomList) refresh() {
-	l.request(l.hub.Refresh, func() { l.toast("The list is up to date.", ui.Good) })
+func (l *lobbyScreen) open(p *page) {
+	l.turnTo(p)
+	p.load()
+	l.update()
 }
 
-func (l *roomList) back() {
-	l.leaveHub()
-	l.show(newAddress(l.Shell))
+// turnTo shows a page as it is.
+func (l *lobbyScreen) turnTo(p *page) {
+	l.page, l.tabs.Index, l.visit.chat.Rect = p, p.tab, waitingChat
+	row := pageButtons
+	row.W = (row.W+16)*float64(len(p.buttons))/3 - 16
+	l.form.SetWidgets(slices.Concat([]ui.Widget{&p.list}, p.filters, ui.Spread(row, p.buttons...), []ui.Widget{&l.visit.chat, &l.account, &l.tabs})...)
 }
 
-func (l *roomList) update() {
-	select {
-	case <-l.hub.Changed():
-		l.read()
-	default:
-	}
-}
-
-func (l *roomList) read() {
-	l.state, l.rooms = l.hub.State(), l.hub.Rooms()
-	lines := make([]ui.Line, len(l.rooms))
-	for i, room := range l.rooms {
-		gameTitle, status := room.Game, roomStatus(room)
-		if g := l.game(room.Game); g != nil {
-			gameTitle = g.Rules.Info().Title
-		} else {
-			status = ui.Cell{Text: "Unavailable", Color: ui.Faint}
+func (l *lobbyScreen) update() {
+	if l.tabs.Labels = tabLabels; !l.visit.state.Admin {
+		if l.tabs.Labels = tabLabels[:tabAdmin]; l.page.tab == tabAdmin {
+			l.openTab(tabRooms)
 		}
-		lines[i] = ui.Line{Key: room.ID, Cells: []ui.Cell{
-			{Text: strconv.Itoa(room.Number), Color: ui.Muted},
-			{Text: room.Name, Color: ui.Ink},
-			{Text: gameTitle, Color: ui.Muted},
-			{Text: fmt.Sprintf("%d / %d", room.Players, room.Seats), Color: ui.Ink},
-			status,
-		}}
 	}
-	l.table.SetLines(lines)
-}
-
-func roomStatus(room lobby.Room) ui.Cell {
-	switch play.Phase(room.Phase) {
-	case play.Empty:
-		return ui.Cell{Text: "Empty", Color: ui.Muted}
-	case play.Waiting:
-		return ui.Cell{Text: "Waiting", Color: ui.Good}
-	case play.Full:
-		return ui.Cell{Text: "Full", Color: ui.Bad}
-	case play.Ready:
-		return ui.Cell{Text: "Ready", Color: ui.Accent}
-	case play.Playing:
-		return ui.Cell{Text: "Playing", Color: ui.Warn}
-	default:
-		return ui.Cell{Text: room.Phase, Color: ui.Muted}
+	if l.page.update != nil {
+		l.page.update()
 	}
 }
 
-func (l *roomList) title() string {
+// gameFilter returns a choice among the hub's games, and what reads its game's name.
+// With all, its first value is every game, whose name is "".
+func (l *lobbyScreen) gameFilter(all bool, changed func()) (choice *ui.Choice, chosen func() string) {
+	games := l.hub.Games()
+	if all || len(games) == 0 {
+		games = slices.Insert(games, 0, game.Info{Title: "All games"})
+	}
+	choice = &ui.Choice{Row: ui.Row{Rect: pageRight}, Changed: changed}
+	for _, info := range games {
+		choice.Values = append(choice.Values, info.Title)
+	}
+	return choice, func() string { return games[choice.Index].Name }
+}
+
+// startChat gives the keys to the chat, and begins its line with text if there is any.
+func (l *lobbyScreen) startChat(text string) {
+	chat := &l.visit.chat
+	if l.form.Focus(chat); text != "" {
+		chat.Field.SetText(text)
+	}
+	if l.desk.Device == input.Gamepad {
+		chat.OpenKeyboard(l.desk)
+	}
+}
+
+func (l *lobbyScreen) back() {
 	switch {
-	case !l.state.Online:
-		return "Lobby (hub offline)"
-	case len(l.rooms) == 1:
-		return "Lobby (1 room)"
+	case l.form.Typing():
+		l.form.Focus(&l.page.list)
+	case l.page.parent != nil:
+		l.turnTo(l.page.parent)
+	case l.page != l.rooms:
+		l.showLobby()
 	default:
-		return fmt.Sprintf("Lobby (%d rooms)", len(l.rooms))
+		l.leaveFor(l.showHubs)
 	}
 }
 
-func (l *roomList) handle(e input.Event) {
+func (l *lobbyScreen) title() string {
+	if !l.visit.state.Online {
+		return "Lobby (hub offline)"
+	}
+	return l.page.title()
+}
+
+func (l *lobbyScreen) takesText() bool { return l.form.Typing() }
+
+func (l *lobbyScreen) handle(e input.Event) {
+	p := l.page
+	pressed := slices.IndexFunc(p.shortcuts, func(s shortcut) bool { return s.Matches(e) })
 	switch {
 	case e.Action() == input.Back:
 		l.back()
-	case hintCreate.Matches(e):
-		l.create()
+	case l.form.Typing() && e.Key.Device() == input.Keyboard:
+		l.form.Handle(l.desk, e)
+	case pressed >= 0:
+		p.shortcuts[pressed].do()
+	case hintRefresh.Matches(e) && p.refresh != nil:
+		p.refresh()
 	case hintRefresh.Matches(e):
-		l.refresh()
+		p.load()
+	case hintChat.Matches(e):
+		l.startChat("")
+	case ui.HintMore.Matches(e):
+		p.list.OpenMore(l.desk)
+	case e.Pressed(input.PadLB):
+		l.tabs.Turn(l.desk, -1)
+	case e.Pressed(input.PadRB):
+		l.tabs.Turn(l.desk, 1)
+	case e.Pressed(e.Key) && e.Key >= input.Key1 && e.Key <= input.Key9:
+		l.tabs.Pick(l.desk, int(e.Key-input.Key1))
 	default:
 		l.form.Handle(l.desk, e)
 	}
 }
 
-func (l *roomList) draw(c *canvas.Canvas) {
+func (l *lobbyScreen) draw(c *canvas.Canvas) {
 	l.drawSky(c)
-	ui.Heading(c, "Lobby", l.state.Name+" at "+l.state.Addr)
+	if state := l.visit.state; state.Online {
+		ui.Heading(c, "Lobby", c.Fit(l.whereabouts(), l.account.Rect.X-ui.Margin-20, ui.Small.Sized(18)))
+	} else {
+		ui.Heading(c, "Lobby", "")
+		ui.Spinner(c, ui.Margin+12, 116, 11, l.now, ui.Warn)
+		c.Text("The hub is not answering. Trying again…", ui.Margin+36, 116, ui.Body.In(ui.Warn))
+	}
 	l.form.Draw(c, l.desk)
-	if len(l.rooms) == 0 {
-		middle := l.table.Rect
-		c.Text("No rooms yet", middle.MidX(), middle.MidY(), ui.Strong.Sized(26).Aligned(canvas.Center))
-		c.Text("Press "+l.desk.Keycap(hintCreate)+" to create the first one.", middle.MidX(), middle.MidY()+36, ui.Small.Sized(18).Aligned(canvas.Center))
-	} else if room := l.rooms[l.table.Selected()]; l.game(room.Game) == nil {
-		ui.Paragraph(c, sentence(errNoGame(room.Game)), 804, 606, 386, ui.Small.In(ui.Warn))
-	}
-	if !l.state.Online {
-		const right = canvas.Width - ui.Margin
-		width := c.Text("The hub is not answering. Trying again…", right, 64, ui.Body.In(ui.Warn).Aligned(canvas.Right))
-		ui.Spinner(c, right-width-26, 64, 12, l.now, ui.Warn)
-	}
-	l.desk.Hints(c, ui.HintConfirm("Join"), hintCreate, hintRefresh, ui.HintBack("Back"))
+	ui.Paragraph(c, c.Fit(l.page.note, 1.8*pageList.W, ui.Small), pageLeft.X+2, pageLeft.Y+10, pageList.W, ui.Small)
+	l.desk.Hints(c, l.hints()...)
 }
 
-// join takes a seat in one of the hub's rooms.
-func (s *Shell) join(number int) {
-	const failed = "Cannot join"
-	hub, options := s.hub, player.RoomOptions{Line: s.config.Line}
-	for _, room := range hub.Rooms() {
-		if room.Number == number && s.game(room.Game) == nil {
-			s.fail(failed, errNoGame(room.Game))
-			return
+func (l *lobbyScreen) whereabouts() string {
+	state, role := l.visit.state, ""
+	if state.Admin {
+		role = " (administrator)"
+	} else if state.Guest {
+		role = " (guest)"
+	}
+	where := shortAddress(state.Addr)
+	if l.visit.address == ownHub {
+		where = "players on your network find it under Multiplayer"
+	}
+	return isolated(state.Name) + role + " at " + isolated(state.HubName) + "  ·  " + where
+}
+
+func (l *lobbyScreen) hints() (hints []ui.Hint) {
+	p := l.page
+	switch w := l.form.Focused().(type) {
+	case *ui.Chat:
+		scroll := ui.Hint{Does: "Scroll", Keys: []input.Key{input.KeyPageUp, input.KeyPageDown, input.RightStickUp}}
+		return []ui.Hint{{Does: "Send", Keys: []input.Key{input.KeyEnter}}, hintType, scroll, ui.HintBack("Back")}
+	case *ui.TextField:
+		return []ui.Hint{hintType, ui.HintBack("Back")}
+	case *ui.Button:
+		hints = append(hints, ui.HintConfirm("Select"))
+	case *ui.List:
+		if w.Len() > 0 && p.verb != "" {
+			hints = append(hints, ui.HintConfirm(p.verb))
 		}
+	default:
+		hints = append(hints, ui.HintChange)
 	}
-	s.takeSeat("Joining", fmt.Sprintf("Taking a seat in room %d…", number), failed, func(ctx context.Context) (*player.Room, error) {
-		return hub.Join(ctx, number, options)
-	})
-}
-
-func errNoGame(name string) error {
-	return fmt.Errorf("that room plays %q, which this client does not have", name)
+	if p.list.More != nil && p.list.Len() > 0 {
+		hints = append(hints, ui.HintMore)
+	}
+	for _, s := range p.shortcuts {
+		hints = append(hints, s.Hint)
+	}
+	return append(hints, hintRefresh, hintChat, hintPages, ui.HintBack("Back"))
 }

@@ -21,7 +21,7 @@ func newMenu(s *Shell) *menu {
 	m := &menu{Shell: s}
 	for i, button := range []*ui.Button{
 		{Label: "Singleplayer", Press: func() { s.show(newSoloSetup(s)) }},
-		{Label: "Multiplayer", Press: func() { s.show(newAddress(s)) }},
+		{Label: "Multiplayer", Press: s.showHubs},
 		{Label: "Options", Press: s.showOptions},
 		{Label: "Quit", Press: func() { s.quit = true }},
 	} {

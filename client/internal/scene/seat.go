@@ -70,25 +70,6 @@ func (st *seat) countdown() string {
 	return fmt.Sprintf("STARTING IN %.0f", st.state.StartsIn.Seconds())
 }
 
-// takeSeat enters the room that call gets from the hub.
-func (s *Shell) takeSeat(heading, text, failed string, call func(context.Context) (*player.Room, error)) {
-	await(s, heading, text, call, (*player.Room).Leave, func(room *player.Room, err error) {
-		if err != nil {
-			s.fail(failed, err)
-			return
-		}
-		name := room.State().Game
-		st := &seat{room: room, game: s.game(name), listed: s.hub.State().Room}
-		if st.game == nil {
-			s.seat = st
-			s.leaveRoom()
-			s.fail(failed, errNoGame(name))
-			return
-		}
-		s.sit(st)
-	})
-}
-
 // sit enters a room, as a player or a spectator.
 func (s *Shell) sit(st *seat) {
 	st.state = st.room.State()
@@ -111,7 +92,7 @@ func (s *Shell) followRoom() {
 	}
 	if isClosed(st.room.Done()) {
 		if s.exitRoom(); st.room.Err() != nil { // there is none after /leave
-			s.fail("The room has closed", st.room.Err())
+			s.fail(seatEnding(st.room.Err()), st.room.Err())
 		}
 		return
 	}

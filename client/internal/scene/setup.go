@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -72,23 +73,27 @@ func (su *setup) build() {
 	su.finish(&su.start, &ui.Button{Label: "Back", Press: su.back})
 }
 
-// newRoomSetup returns nil if the hub and the client have no game in common.
-func newRoomSetup(s *Shell) *setup {
-	hub, line := s.hub, s.config.Line
-	games := slices.DeleteFunc(hub.Games(), func(info game.Info) bool { return s.game(info.Name) == nil })
-	if len(games) == 0 {
-		return nil
-	}
-	usual := hub.State().Name + "'s room"
+// showRoomSetup offers the games for a new room, starting at one of them.
+func (s *Shell) showRoomSetup(games []game.Info, index int) {
+	usual, private := s.visit.state.Name+"'s room", false
 	name := &ui.TextField{Row: ui.Row{Label: "Room name", Help: "Shown in the lobby."}, Placeholder: usual, Limit: lobby.MaxRoomName}
+	password := &ui.TextField{Row: ui.Row{Label: "Password", Help: "Asked of all who join or watch."}, Placeholder: "None", Limit: lobby.MaxPassword, Secret: true}
+	hidden := &ui.Toggle{
+		Row: ui.Row{Label: "Private", Help: "Keep the room off the list. Friends join by a code that you give them."},
+		Get: func() bool { return private }, Set: func(on bool) { private = on },
+	}
 	base := sheet{Shell: s, heading: "New room", detail: "You will own the room, and start its matches.", back: s.showLobby}
-	return newSetup(base, name, games, "Create", func(info game.Info, options game.Options) {
-		roomName := name.Text()
-		if roomName == "" {
-			roomName = usual
-		}
-		s.takeSeat("Creating", "Opening "+roomName+"…", "Cannot create the room", func(ctx context.Context) (*player.Room, error) {
-			return hub.Create(ctx, roomName, info.Name, options, player.RoomOptions{Line: line})
-		})
+	su := newSetup(base, name, games, "Create", func(info game.Info, chosen game.Options) {
+		request := lobby.Create{Name: cmp.Or(name.Text(), usual), Game: info.Name, Options: chosen, Password: password.Text(), Private: private}
+		s.takeSeat("Creating", "Opening "+request.Name+"…", func(err error) { s.fail("Cannot create the room", err) },
+			func(ctx context.Context, hub *player.Hub, options player.RoomOptions) (*player.Room, error) {
+				return hub.CreateWith(ctx, request, options)
+			})
 	})
+	su.choice.Index, su.more = index, func(game.Info) {
+		su.add(hidden, &hidden.Row)
+		su.add(password, &password.Row)
+	}
+	su.build()
+	s.show(su)
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -19,10 +20,12 @@ import (
 	"github.com/sortie/sortie/client/app/sound"
 	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/client/internal/art"
+	"github.com/sortie/sortie/client/internal/hubbook"
 	"github.com/sortie/sortie/client/internal/settings"
 	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/pkg/netsim"
 	"github.com/sortie/sortie/pkg/player"
+	"github.com/sortie/sortie/protocol/lobby"
 )
 
 // maxElapsed bounds how far one frame moves the animations, after a stall.
@@ -42,8 +45,10 @@ type Config struct {
 	Name string
 	// Hub is connected to at once, and must have the key Trust if that is set.
 	Hub, Trust string
-	// Join is a room of that hub to go to, or 0.
-	Join int
+	// Join is a room of that hub to go to, unless it is zero.
+	Join lobby.Join
+	// LAN lets the client listen for hubs on the local network.
+	LAN bool
 	// Solo starts a single-player match instead, and Replay plays a replay.
 	Solo   *Solo
 	Replay *Replay
@@ -66,6 +71,13 @@ type Shell struct {
 	settings settings.Settings
 	hub      *player.Hub // nil unless logged in
 	seat     *seat       // nil unless in a room
+	visit    *visit      // set along with hub
+	book     *hubbook.Book
+	// hosted is nil unless the player is hosting, and lastHosted may still be stopping.
+	hosted, lastHosted *player.Hosted
+	// discovery hears hubs for listener.
+	discovery *player.Discovery
+	listener  *hubPicker
 
 	// controls are those of the seat's game, with the player's own keys.
 	controls []view.Control
@@ -98,7 +110,7 @@ type Shell struct {
 
 // New returns a shell on its first screen. Close it after use.
 func New(config Config) *Shell {
-	s := &Shell{config: config, held: map[input.Key]bool{}}
+	s := &Shell{config: config, held: map[input.Key]bool{}, book: hubbook.Open(filepath.Join(string(config.Dir), "hubs"))}
 	s.desk = &ui.Desk{Mixer: sound.NewMixer(), Layout: config.KeyLabel}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.painter.once = make(chan struct{})
@@ -117,8 +129,7 @@ func New(config Config) *Shell {
 	case config.Solo != nil:
 		s.playSolo(*config.Solo)
 	case config.Hub != "":
-		s.show(newAddress(s))
-		s.connect(config.Hub, config.Trust, config.Join)
+		s.connectAtStart()
 	}
 	s.followMusic()
 	return s
@@ -131,7 +142,8 @@ func (s *Shell) Close() {
 	s.collect()
 	s.leaveRoom()
 	s.calls.Wait()
-	s.leaveHub()
+	s.disconnect()
+	s.stopListening()
 	s.calls.Wait()
 }
 

@@ -163,6 +163,9 @@ func (w *waiting) draw(c *canvas.Canvas) {
 	w.drawSky(c)
 	st, info := w.seat, w.seat.game.Rules.Info()
 	detail := []string{fmt.Sprint("Room ", st.listed.Number), info.Title}
+	if st.listed.Code != "" {
+		detail[0] = "Private room, join code " + st.listed.Code
+	}
 	if st.state.Spectators > 0 {
 		detail = append(detail, fmt.Sprint(st.state.Spectators, " watching"))
 	}

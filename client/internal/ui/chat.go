@@ -43,12 +43,16 @@ type ChatLine struct {
 // Add appends a line.
 func (ch *Chat) Add(d *Desk, line ChatLine) {
 	line.at = d.Now
+	if ch.AddQuietly(line); line.Name != "" {
+		d.Play(SoundChat)
+	}
+}
+
+// AddQuietly appends a line to a chat that is out of sight.
+func (ch *Chat) AddQuietly(line ChatLine) {
 	ch.lines = append(ch.lines[max(len(ch.lines)+1-maxChatLines, 0):], line)
 	if ch.scrolled > 0 {
 		ch.scroll(1)
-	}
-	if line.Name != "" {
-		d.Play(SoundChat)
 	}
 }
 

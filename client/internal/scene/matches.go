@@ -1,0 +1,173 @@
+package scene
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sortie/sortie/client/internal/ui"
+	"github.com/sortie/sortie/pkg/replay"
+	"github.com/sortie/sortie/protocol/lobby"
+)
+
+// matchesAtOnce is how many matches each request gets.
+const matchesAtOnce = 50
+
+// matchesPage lists the history or the replays, of one player unless that is "".
+func (l *lobbyScreen) matchesPage(tab int, name string) *page {
+	p := newPage(tab, "Details", ui.Column{Title: "ENDED", Share: 0.21}, ui.Column{Title: "GAME", Share: 0.17},
+		ui.Column{Title: "PLAYERS", Share: 0.45}, ui.Column{Title: "LENGTH", Share: 0.13})
+	var matches []lobby.Match
+	ask, empty, advice := l.hub.History, "No matches yet", "Each match that is played to its end is listed here."
+	details := func(i int) { l.open(l.matchPage(matches[i], p)) }
+	if p.list.Activate = details; tab == tabReplays {
+		ask, empty, advice = l.hub.Replays, "No replays yet", "The hub records matches, and keeps as many as it has room for."
+		p.verb, p.list.More, p.list.Activate = "Play", details, func(i int) { l.playReplay(matches[i]) }
+	}
+	names := slices.Compact([]string{"", l.visit.state.Name, cmp.Or(name, l.visit.state.Name)})
+	who := &ui.Choice{Row: ui.Row{Rect: pageLeft}, Values: append([]string{"All players"}, names[1:]...), Index: slices.Index(names, name), Changed: func() { p.load() }}
+	filter, chosen := l.gameFilter(true, who.Changed)
+	older := &ui.Button{Label: "Older", Dim: true}
+	p.filters, p.buttons = []ui.Widget{who, filter}, []*ui.Button{older}
+
+	extend := func(shown []lobby.Match) {
+		query := lobby.History{Game: chosen(), Player: names[who.Index], Limit: matchesAtOnce}
+		if older.Dim = true; len(shown) > 0 {
+			query.Before = shown[len(shown)-1].ID
+		}
+		fetch(l.Shell, p, func(ctx context.Context) ([]lobby.Match, error) { return ask(ctx, query) }, func(more []lobby.Match) {
+			matches, older.Dim = append(shown, more...), len(more) < matchesAtOnce
+			lines := make([]ui.Line, len(matches))
+			for i, m := range matches {
+				lines[i] = ui.Line{Key: m.ID, Cells: []ui.Cell{muted(capital(when(time.UnixMilli(m.Ended)))), muted(l.gameTitle(m.Game)), bright(summary(m)), muted(length(m))}}
+			}
+			p.list.SetLines(lines)
+			p.list.Empty, p.list.Advice = empty, advice
+		})
+	}
+	p.load = func() { extend(nil) }
+	older.Press = func() {
+		if !older.Dim {
+			extend(matches)
+			l.form.Focus(&p.list)
+		}
+	}
+	p.title = func() string { return tabLabels[tab] + " (" + count(len(matches), "match", "matches") + ")" }
+	return p
+}
+
+func length(m lobby.Match) string { return ui.Clock(time.Duration(m.DurationMS) * time.Millisecond) }
+
+// summary says who played, and how it ended.
+func summary(m lobby.Match) string {
+	names := map[string][]string{}
+	for _, seat := range m.Seats {
+		names[seat.Outcome] = append(names[seat.Outcome], isolated(seat.Name))
+		names[""] = append(names[""], isolated(seat.Name))
+	}
+	list := func(outcome string) string { return strings.Join(names[outcome], ", ") }
+	switch {
+	case list("won") != "" && list("lost") != "":
+		return list("won") + " beat " + list("lost")
+	case list("won") != "":
+		return "Won by " + list("won")
+	case list("draw") != "":
+		return "Drawn by " + list("draw")
+	case list("lost") != "":
+		return "Lost by " + list("lost")
+	default:
+		return "Unfinished: " + list("")
+	}
+}
+
+// matchPage shows how one match went for each of its players.
+func (l *lobbyScreen) matchPage(m lobby.Match, parent *page) *page {
+	p := newPage(parent.tab, "", ui.Column{Title: "PLAYER", Share: 0.42}, ui.Column{Title: "RESULT", Share: 0.17}, ui.Column{Title: "SCORE", Share: 0.19}, ui.Column{Share: 0.22})
+	p.parent, p.title, p.list.Empty = parent, func() string { return "Match details" }, "Nobody played"
+	p.note = strings.Join(append([]string{l.gameTitle(m.Game), "Ended " + when(time.UnixMilli(m.Ended)), "Lasted " + length(m)}, l.chosenOptions(m.Game, m.Options)...), "  ·  ")
+	p.buttons = []*ui.Button{{Label: "Back", Press: l.back}}
+	if m.ReplayBytes > 0 {
+		p.note += "  ·  Replay of " + size(m.ReplayBytes)
+		p.verb, p.list.Activate = "Play replay", func(int) { l.playReplay(m) }
+		p.buttons = slices.Insert(p.buttons, 0, &ui.Button{Label: "Play replay", Press: func() { l.playReplay(m) }}, &ui.Button{Label: "Save replay", Press: func() { l.saveReplay(m) }})
+	}
+	p.load = func() {
+		lines := make([]ui.Line, len(m.Seats))
+		for i, seat := range m.Seats {
+			name, outcome, rating := bright(isolated(seat.Name)), muted(capital(seat.Outcome)), muted("")
+			if seat.Bot {
+				name.Color = ui.Muted
+			}
+			if seat.Outcome == "won" {
+				outcome.Color = ui.Good
+			}
+			if seat.Rating != 0 {
+				p.list.Columns[3].Title, rating = "RATING", bright(fmt.Sprintf("%s (%+d)", ui.Thousands(int64(seat.Rating)), seat.Change))
+			}
+			lines[i] = ui.Line{Key: strconv.Itoa(i), Cells: []ui.Cell{name, outcome, bright(ui.Thousands(seat.Score)), rating}}
+		}
+		p.list.SetLines(lines)
+	}
+	return p
+}
+
+func size(n int64) string {
+	if n < 1e6 {
+		return fmt.Sprintf("%d kB", (n+999)/1000)
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
+}
+
+// replayBuffer refuses more than any replay holds, whatever a hub sends.
+type replayBuffer struct{ data bytes.Buffer }
+
+func (b *replayBuffer) Write(p []byte) (int, error) {
+	if b.data.Len()+len(p) > replay.MaxSize {
+		return 0, fmt.Errorf("no replay is larger than %s", size(replay.MaxSize))
+	}
+	return b.data.Write(p)
+}
+
+// download fetches a replay behind a dialog, and has use make something of it there.
+func download[T any](s *Shell, m lobby.Match, use func(data []byte) (T, error), then func(T)) {
+	hub := s.hub
+	await(s, "Downloading", "Fetching a replay of "+size(m.ReplayBytes)+"…", func(ctx context.Context) (none T, _ error) {
+		var buffer replayBuffer
+		if err := hub.DownloadReplay(ctx, m.ID, &buffer); err != nil {
+			return none, err
+		}
+		return use(buffer.data.Bytes())
+	}, func(T) {}, func(value T, err error) {
+		if err != nil {
+			s.fail("Cannot get the replay", err)
+			return
+		}
+		then(value)
+	})
+}
+
+func (l *lobbyScreen) playReplay(m lobby.Match) {
+	games := l.config.Games
+	download(l.Shell, m, func(data []byte) (*Replay, error) { return OpenReplay(data, games) }, func(opened *Replay) {
+		l.showReplay(opened, func() { l.show(l) })
+	})
+}
+
+func (s *Shell) saveReplay(m lobby.Match) {
+	path := filepath.Join(string(s.config.Dir), "replays", time.UnixMilli(m.Ended).Format("2006-01-02-1504-")+m.ID+".replay")
+	download(s, m, func(data []byte) (string, error) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return "", err
+		}
+		return path, os.WriteFile(path, data, 0o644)
+	}, func(path string) {
+		s.openDialog(&dialog{heading: "Replay saved", text: "Play it at any time, with no hub:\n\nsortie replay " + path, color: ui.Good}, answer{"OK", nil})
+	})
+}
