@@ -31,6 +31,8 @@ type HostOptions struct {
 	DataDir string
 	// Name is what players on the network see. The default is the machine's.
 	Name string
+	// FilesDir holds the folders, such as stages, whose files it offers. The default is DataDir.
+	FilesDir string
 }
 
 // Hosted is a hub that this process started. It ends, with its rooms, when it is
@@ -77,6 +79,9 @@ func Host(ctx context.Context, options HostOptions) (*Hosted, error) {
 	cmd := exec.Command(program, "--hosted", "--announce", "--data-dir="+options.DataDir, "--log-file="+filepath.Join(options.DataDir, "hub.log"))
 	if options.Name != "" {
 		cmd.Args = append(cmd.Args, "--hub-name="+options.Name)
+	}
+	if options.FilesDir != "" {
+		cmd.Args = append(cmd.Args, "--files-dir="+options.FilesDir)
 	}
 	var complaint lastWords
 	cmd.Stderr, cmd.WaitDelay = &complaint, time.Second

@@ -32,7 +32,7 @@ func openWindow(t *testing.T, configDir string, args ...string) *window {
 // openWindowOn starts sortie with the variables of a display.
 func openWindowOn(t *testing.T, display []string, configDir string, args ...string) *window {
 	t.Helper()
-	return startWindow(t, display, rig.Command(t, "sortie", append(args, "--config-dir", configDir)...))
+	return startWindow(t, display, rig.Command(t, "sortie", append(args, "--config-dir", configDir, "--no-lan")...))
 }
 
 // startWindow starts any client on a display.

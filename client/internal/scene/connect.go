@@ -106,6 +106,8 @@ func (s *Shell) dialer(a *attempt) func(context.Context) (login, error) {
 		}
 		if lobby.CodeOf(err) == lobby.CodeBadToken {
 			_ = book.DropToken(a.address, options.Token) // if it stays, it is refused again
+		} else if err == nil && a.password != "" {
+			_ = book.TakeGuest(a.address, a.name).Keep("") // a guest of that name would come back as "Ann#2"
 		}
 		return l, err
 	}

@@ -19,7 +19,7 @@ func (s *Shell) hostGame() {
 		s.connect(s.attemptAt(ownHub))
 		return
 	}
-	options, last := player.HostOptions{DataDir: s.hostDir(), Name: s.settings.Name + "'s game"}, s.lastHosted
+	options, last := player.HostOptions{DataDir: s.hostDir(), FilesDir: string(s.config.Dir), Name: s.settings.Name + "'s game"}, s.lastHosted
 	start := func(ctx context.Context) (*player.Hosted, error) {
 		if last != nil {
 			<-last.Done() // it has the port and the folder until then

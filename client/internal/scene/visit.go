@@ -71,6 +71,7 @@ func (s *Shell) deliver(m lobby.Message) {
 	case lobby.KindOperator:
 		line, follows = ui.ChatLine{Text: "Announcement from " + isolated(cmp.Or(m.From, "the operator")) + ": " + m.Text, Color: ui.Warn}, true
 	case lobby.KindNotice:
+		s.config.Log.Info("News from the hub", "text", m.Text)
 		line, follows = ui.ChatLine{Text: sentence(errors.New(m.Text)), Color: ui.Warn}, true
 	case lobby.KindStarted, lobby.KindFinished:
 		line.Color = ui.Muted
