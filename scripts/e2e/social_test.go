@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"bytes"
+	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,19 +12,14 @@ import (
 	"github.com/sortie/sortie/scripts/internal/rig"
 )
 
-// bridged returns two network namespaces on one bridge.
-func bridged(t *testing.T) (left, right *rig.Net) {
-	t.Helper()
-	lan := rig.NewNet(t)
-	lan.IP("link add name lan type bridge")
-	lan.IP("link set dev lan up")
-	plug := func(port, address string) *rig.Net {
-		machine := lan.Neighbour(port, "192.0.2.254/32", address)
-		lan.IP("address flush dev " + port)
-		lan.IP("link set dev " + port + " master lan")
-		return machine
+// look saves the window's picture, if screenshots are wanted.
+func (w *window) look(name string) {
+	w.t.Helper()
+	if dir := os.Getenv("SORTIE_SCREENSHOTS"); dir != "" {
+		var file bytes.Buffer
+		rig.Check(w.t, png.Encode(&file, w.screenshot()))
+		rig.Check(w.t, os.WriteFile(filepath.Join(dir, name+".png"), file.Bytes(), 0o644))
 	}
-	return plug("left", "192.0.2.1/24"), plug("right", "192.0.2.2/24")
 }
 
 // openLANWindow starts a sortie that listens for hubs, and goes to Multiplayer.
@@ -70,10 +67,12 @@ func TestSocialHostAGame(t *testing.T) {
 	startHosting()
 	host.press("Escape")
 	host.reach("Stop hosting?")
+	host.look("stop-hosting")
 	host.press("Right", "Return")
 	startHosting() // on the same port, and in the same folder
 
 	guest.reach("Multiplayer (1 nearby)")
+	guest.look("nearby")
 	guest.press("Down", "Return")
 	guest.reach("Lobby (0 rooms)")
 	guest.press("6", "c") // which is no tab for them
@@ -82,6 +81,7 @@ func TestSocialHostAGame(t *testing.T) {
 	guest.reach("Waiting room (1 seated, 0 ready)")
 
 	host.reach("Lobby (1 room)")
+	host.look("hosting")
 	host.press("m")
 	host.reach("Room 1")
 	host.press("Up", "Return") // Start the match
@@ -95,6 +95,7 @@ func TestSocialHostAGame(t *testing.T) {
 		t.Errorf("the host's client: %v", result)
 	}
 	guest.reach("The host has left")
+	guest.look("host-left")
 	rig.Eventually(t, "the hub and its room to end", stopped)
 }
 
@@ -142,6 +143,7 @@ func TestSocialWindowSleepsPastItsGraceThenIsBanned(t *testing.T) {
 	hub.WaitRoom(1, "to free the seat", func(r rig.Room) bool { return r.Players == 1 })
 	w.Signal(syscall.SIGCONT)
 	w.reach("You have lost your seat")
+	w.look("lost-seat")
 	w.expectLogged("away too long")
 	w.press("Return")
 	w.reach("Lobby (1 room)")
@@ -166,6 +168,7 @@ func TestSocialWindowIsToldOfAShutdownAndReturns(t *testing.T) {
 	w.reach("Lobby (0 rooms)")
 	hub.Ctl("shutdown")
 	w.reach("Lobby (hub offline)")
+	w.look("offline")
 	w.expectLogged("shutting down")
 	hub.Wait()
 	hub.Start()

@@ -24,6 +24,7 @@ var banTerms = []struct {
 func (l *lobbyScreen) adminPage() *page {
 	p := newPage(tabAdmin, "Lift the ban", ui.Column{Title: "BANNED", Share: 0.27}, ui.Column{Title: "UNTIL", Share: 0.22},
 		ui.Column{Title: "REASON", Share: 0.33}, ui.Column{Title: "BY", Share: 0.18})
+	p.makeRoomForButtons()
 	var bans []lobby.Banned
 	p.load = func() {
 		fetch(l.Shell, p, l.hub.Bans, func(list []lobby.Banned) {

@@ -62,7 +62,7 @@ func (s *Shell) showHubs() {
 		}
 		buttons = slices.Insert(buttons, 0, host)
 	}
-	row := canvas.Rect{X: ui.Margin, Y: 594, W: 236*float64(len(buttons)) - 16, H: 52}
+	row := canvas.Rect{X: ui.Margin, Y: 594, W: p.list.Rect.W, H: 52}
 	p.form = ui.Form{Grid: true, Submit: connect.Press, Widgets: append([]ui.Widget{&p.address, &p.name, connect, &p.list}, ui.Spread(row, buttons...)...)}
 	p.form.Focus(&p.address)
 	s.show(p)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/player"
@@ -75,7 +76,11 @@ func errNoGame(name string) error {
 func (s *Shell) askRoomPassword(request lobby.Join) {
 	sh := s.newPrompt("Room password", capital(roomPhrase(request))+" is locked.")
 	password := sh.addPassword("Password", "Whoever made the room chose it.")
-	sh.ask(&ui.Button{Label: "Enter", Press: func() {
+	verb := "Join"
+	if request.Watch {
+		verb = "Watch"
+	}
+	sh.ask(&ui.Button{Label: verb, Press: func() {
 		if sh.filled(password) {
 			request.Password = password.Text()
 			sh.form.Focus(password) // so that typing replaces a wrong one
@@ -100,6 +105,20 @@ func (s *Shell) askJoinCode() {
 		}
 	}
 	sh.ask(&ui.Button{Label: "Join", Press: enter(false)}, &ui.Button{Label: "Watch", Press: enter(true)})
+}
+
+// drawJoinCode shows a private room's code, beside the waiting room's heading.
+func drawJoinCode(c *canvas.Canvas, code string) {
+	if code == "" {
+		return
+	}
+	box := canvas.Rect{X: waitingChat.Right() - 240, Y: 42, W: 240, H: 88}
+	c.Fill(box, ui.Night) // over the end of a long name
+	c.Panel(box, 0, ui.Warn.Fade(0.12), ui.Warn.Fade(0.03), ui.Warn.Fade(0.5))
+	c.Text("JOIN CODE", box.MidX(), box.Y+22, ui.Caption.Aligned(canvas.Center))
+	style := ui.Strong.Sized(34).In(ui.Warn).Aligned(canvas.Center)
+	style.Tracking = 5
+	c.Text(c.Fit(code, box.W-16, style), box.MidX()+2, box.Y+56, style)
 }
 
 // askQuickPlay offers the games, starting at one of them.

@@ -27,9 +27,7 @@ var (
 	hintPages   = ui.Hint{Does: "Pages", Keys: []input.Key{input.PadLB, input.PadRB}}
 	hintType    = ui.Hint{Does: "Type", Keys: []input.Key{input.PadA}}
 
-	pageList    = canvas.Rect{X: ui.Margin, Y: 146, W: 720, H: 378}
-	pageLeft    = canvas.Rect{X: ui.Margin, Y: 538, W: 352, H: 42}
-	pageRight   = canvas.Rect{X: 458, Y: 538, W: 352, H: 42}
+	pageList    = canvas.Rect{X: ui.Margin, Y: 146, W: 720, H: 444}
 	pageButtons = canvas.Rect{X: ui.Margin, Y: 594, W: 720, H: 52}
 )
 
@@ -51,6 +49,8 @@ type page struct {
 	list    ui.List
 	filters []ui.Widget
 	buttons []*ui.Button
+	// left and right are the places of the filters.
+	left, right canvas.Rect
 	// note, if set, stands in the place of filters.
 	note string
 	// verb is what Enter does to a line.
@@ -76,7 +76,14 @@ type shortcut struct {
 func newPage(tab int, verb string, columns ...ui.Column) *page {
 	p := &page{tab: tab, verb: verb}
 	p.list.Rect, p.list.Columns, p.list.Empty = pageList, columns, "Loading…"
+	p.left, p.right = canvas.Rect{X: ui.Margin, Y: 604, W: 352, H: 42}, canvas.Rect{X: 458, Y: 604, W: 352, H: 42}
 	return p
+}
+
+// makeRoomForButtons shortens the list, and moves the filters up.
+func (p *page) makeRoomForButtons() {
+	by := pageButtons.H + 14
+	p.list.Rect.H, p.left.Y, p.right.Y = p.list.Rect.H-by, p.left.Y-by, p.right.Y-by
 }
 
 // fetch asks the hub for a page's contents in the background. A failure takes their place.
@@ -147,9 +154,7 @@ func (l *lobbyScreen) open(p *page) {
 // turnTo shows a page as it is.
 func (l *lobbyScreen) turnTo(p *page) {
 	l.page, l.tabs.Index, l.visit.chat.Rect = p, p.tab, waitingChat
-	row := pageButtons
-	row.W = (row.W+16)*float64(len(p.buttons))/3 - 16
-	l.form.SetWidgets(slices.Concat([]ui.Widget{&p.list}, p.filters, ui.Spread(row, p.buttons...), []ui.Widget{&l.visit.chat, &l.account, &l.tabs})...)
+	l.form.SetWidgets(slices.Concat([]ui.Widget{&p.list}, p.filters, ui.Spread(pageButtons, p.buttons...), []ui.Widget{&l.visit.chat, &l.account, &l.tabs})...)
 }
 
 func (l *lobbyScreen) update() {
@@ -165,12 +170,12 @@ func (l *lobbyScreen) update() {
 
 // gameFilter returns a choice among the hub's games, and what reads its game's name.
 // With all, its first value is every game, whose name is "".
-func (l *lobbyScreen) gameFilter(all bool, changed func()) (choice *ui.Choice, chosen func() string) {
+func (l *lobbyScreen) gameFilter(place canvas.Rect, all bool, changed func()) (choice *ui.Choice, chosen func() string) {
 	games := l.hub.Games()
 	if all || len(games) == 0 {
 		games = slices.Insert(games, 0, game.Info{Title: "All games"})
 	}
-	choice = &ui.Choice{Row: ui.Row{Rect: pageRight}, Changed: changed}
+	choice = &ui.Choice{Row: ui.Row{Rect: place}, Changed: changed}
 	for _, info := range games {
 		choice.Values = append(choice.Values, info.Title)
 	}
@@ -249,7 +254,11 @@ func (l *lobbyScreen) draw(c *canvas.Canvas) {
 		c.Text("The hub is not answering. Trying again…", ui.Margin+36, 116, ui.Body.In(ui.Warn))
 	}
 	l.form.Draw(c, l.desk)
-	ui.Paragraph(c, c.Fit(l.page.note, 1.8*pageList.W, ui.Small), pageLeft.X+2, pageLeft.Y+10, pageList.W, ui.Small)
+	if p := l.page; p.note != "" {
+		strip := canvas.Rect{X: p.left.X, Y: p.left.Y, W: pageList.W, H: p.left.H}
+		c.Fill(strip, ui.Night.Fade(0.85))
+		c.Text(c.Fit(p.note, strip.W-32, ui.Small), strip.X+16, strip.MidY(), ui.Small)
+	}
 	l.desk.Hints(c, l.hints()...)
 }
 

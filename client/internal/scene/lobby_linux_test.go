@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,13 +13,14 @@ import (
 	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/pkg/player"
 	"github.com/sortie/sortie/protocol/lobby"
+	"github.com/sortie/sortie/protocol/play"
 )
 
 func TestOnARealHub(t *testing.T) {
 	bin := buildServers(t)
 	for name, test := range map[string]func(*testing.T, *realHub){
 		"accounts": testAccounts, "rooms": testRooms, "private rooms": testPrivateRooms, "chat": testChat,
-		"results": testResults, "administration": testAdministration, "gamepad": testGamepadAlone,
+		"results": testResults, "long history": testLongHistory, "administration": testAdministration, "gamepad": testGamepadAlone,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -95,13 +97,15 @@ func testAccounts(t *testing.T, h *realHub) {
 func testRooms(t *testing.T, h *realHub) {
 	c := h.enter(Config{Name: "Ada"})
 	c.look("lobby-empty")
-	h.open("Bo", lobby.Create{Name: "Belt run", Game: "shooter", Options: map[string]string{"stage": "belt"}})
+	bo, _ := h.open("Bo", lobby.Create{Name: "Belt run", Game: "shooter", Options: map[string]string{"stage": "belt"}})
 	h.open("Cy", lobby.Create{Name: "Friends of Cy", Game: "shooter", Password: "sesame"})
 	_, table := h.open("Di", lobby.Create{Name: "Tea house", Game: "banqi"})
 	h.must(table.AddBot(t.Context()))
 	h.must(table.Start(t.Context()))
 	h.open("Ed", lobby.Create{Name: "Eyes", Game: "maze"})
 	c.reach("Lobby (4 rooms)")
+	h.must(bo.Say(t.Context(), "Three more for the belt?"))
+	c.expectLine(&c.visit.chat, "Bo: Three more")
 	c.look("lobby")
 	c.clickLine(0, true)
 	c.told("Room 1", "belt")
@@ -282,6 +286,30 @@ func testResults(t *testing.T, h *realHub) {
 	c.reach("Replay (ended)")
 	c.tap(input.KeyEscape)
 	c.reach("Replays (1 match)")
+}
+
+func testLongHistory(t *testing.T, h *realHub) {
+	const played = matchesAtOnce + 1
+	hub, table := h.open("Bo", lobby.Create{Name: "Tea house", Game: "banqi"})
+	h.must(table.AddBot(t.Context()))
+	for range played {
+		h.must(table.Start(t.Context()))
+		h.must(table.Command(t.Context(), "RESIGN"))
+		for table.State().Phase == play.Playing {
+			time.Sleep(5 * time.Millisecond)
+		}
+	}
+	c := h.enter(Config{Name: "Ada"})
+	c.until("every result to be stored", func() bool {
+		time.Sleep(200 * time.Millisecond)
+		matches, _ := hub.History(t.Context(), lobby.History{Limit: lobby.MaxPage})
+		return len(matches) == played
+	})
+	c.tap(input.Key4)
+	c.reach(fmt.Sprintf("History (%d matches)", matchesAtOnce))
+	c.tap(slices.Repeat([]input.Key{input.KeyPageDown}, 6)...)
+	c.reach(fmt.Sprintf("History (%d matches)", played))
+	c.look("history-long")
 }
 
 func testAdministration(t *testing.T, h *realHub) {

@@ -17,13 +17,13 @@ import (
 	"github.com/sortie/sortie/protocol/lobby"
 )
 
-// matchesAtOnce is how many matches each request gets.
+// matchesAtOnce is how many matches each request gets. More are fetched as the player scrolls.
 const matchesAtOnce = 50
 
 // matchesPage lists the history or the replays, of one player unless that is "".
 func (l *lobbyScreen) matchesPage(tab int, name string) *page {
-	p := newPage(tab, "Details", ui.Column{Title: "ENDED", Share: 0.21}, ui.Column{Title: "GAME", Share: 0.17},
-		ui.Column{Title: "PLAYERS", Share: 0.45}, ui.Column{Title: "LENGTH", Share: 0.13})
+	p := newPage(tab, "Details", ui.Column{Title: "ENDED", Share: 0.22}, ui.Column{Title: "GAME", Share: 0.17},
+		ui.Column{Title: "PLAYERS", Share: 0.44}, ui.Column{Title: "LENGTH", Share: 0.13})
 	var matches []lobby.Match
 	ask, empty, advice := l.hub.History, "No matches yet", "Each match that is played to its end is listed here."
 	details := func(i int) { l.open(l.matchPage(matches[i], p)) }
@@ -32,18 +32,18 @@ func (l *lobbyScreen) matchesPage(tab int, name string) *page {
 		p.verb, p.list.More, p.list.Activate = "Play", details, func(i int) { l.playReplay(matches[i]) }
 	}
 	names := slices.Compact([]string{"", l.visit.state.Name, cmp.Or(name, l.visit.state.Name)})
-	who := &ui.Choice{Row: ui.Row{Rect: pageLeft}, Values: append([]string{"All players"}, names[1:]...), Index: slices.Index(names, name), Changed: func() { p.load() }}
-	filter, chosen := l.gameFilter(true, who.Changed)
-	older := &ui.Button{Label: "Older", Dim: true}
-	p.filters, p.buttons = []ui.Widget{who, filter}, []*ui.Button{older}
+	who := &ui.Choice{Row: ui.Row{Rect: p.left}, Values: append([]string{"All players"}, names[1:]...), Index: slices.Index(names, name), Changed: func() { p.load() }}
+	filter, chosen := l.gameFilter(p.right, true, who.Changed)
+	p.filters = []ui.Widget{who, filter}
 
+	hasOlder := false
 	extend := func(shown []lobby.Match) {
 		query := lobby.History{Game: chosen(), Player: names[who.Index], Limit: matchesAtOnce}
-		if older.Dim = true; len(shown) > 0 {
+		if hasOlder = false; len(shown) > 0 {
 			query.Before = shown[len(shown)-1].ID
 		}
 		fetch(l.Shell, p, func(ctx context.Context) ([]lobby.Match, error) { return ask(ctx, query) }, func(more []lobby.Match) {
-			matches, older.Dim = append(shown, more...), len(more) < matchesAtOnce
+			matches, hasOlder = append(shown, more...), len(more) == matchesAtOnce
 			lines := make([]ui.Line, len(matches))
 			for i, m := range matches {
 				lines[i] = ui.Line{Key: m.ID, Cells: []ui.Cell{muted(capital(when(time.UnixMilli(m.Ended)))), muted(l.gameTitle(m.Game)), bright(summary(m)), muted(length(m))}}
@@ -53,10 +53,9 @@ func (l *lobbyScreen) matchesPage(tab int, name string) *page {
 		})
 	}
 	p.load = func() { extend(nil) }
-	older.Press = func() {
-		if !older.Dim {
+	p.update = func() {
+		if hasOlder && p.list.Selected() >= len(matches)-matchesAtOnce/5 {
 			extend(matches)
-			l.form.Focus(&p.list)
 		}
 	}
 	p.title = func() string { return tabLabels[tab] + " (" + count(len(matches), "match", "matches") + ")" }
@@ -90,8 +89,9 @@ func summary(m lobby.Match) string {
 // matchPage shows how one match went for each of its players.
 func (l *lobbyScreen) matchPage(m lobby.Match, parent *page) *page {
 	p := newPage(parent.tab, "", ui.Column{Title: "PLAYER", Share: 0.42}, ui.Column{Title: "RESULT", Share: 0.17}, ui.Column{Title: "SCORE", Share: 0.19}, ui.Column{Share: 0.22})
+	p.makeRoomForButtons()
 	p.parent, p.title, p.list.Empty = parent, func() string { return "Match details" }, "Nobody played"
-	p.note = strings.Join(append([]string{l.gameTitle(m.Game), "Ended " + when(time.UnixMilli(m.Ended)), "Lasted " + length(m)}, l.chosenOptions(m.Game, m.Options)...), "  ·  ")
+	p.note = strings.Join(append([]string{l.gameTitle(m.Game), capital(when(time.UnixMilli(m.Ended))), length(m)}, l.chosenOptions(m.Game, m.Options)...), "  ·  ")
 	p.buttons = []*ui.Button{{Label: "Back", Press: l.back}}
 	if m.ReplayBytes > 0 {
 		p.note += "  ·  Replay of " + size(m.ReplayBytes)
@@ -161,7 +161,7 @@ func (l *lobbyScreen) playReplay(m lobby.Match) {
 }
 
 func (s *Shell) saveReplay(m lobby.Match) {
-	path := filepath.Join(string(s.config.Dir), "replays", time.UnixMilli(m.Ended).Format("2006-01-02-1504-")+m.ID+".replay")
+	path := filepath.Join(string(s.config.Dir), "replays", time.UnixMilli(m.Ended).Format("2006-01-02-1504-")+m.ID[:min(len(m.ID), 8)]+".replay")
 	download(s, m, func(data []byte) (string, error) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return "", err

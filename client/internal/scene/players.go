@@ -22,7 +22,7 @@ func (l *lobbyScreen) playersPage() *page {
 		searched string
 		due      float64
 	)
-	hub, search := l.hub, &ui.TextField{Row: ui.Row{Rect: pageLeft}, Placeholder: "Find a player by name", Limit: lobby.MaxPlayerName}
+	hub, search := l.hub, &ui.TextField{Row: ui.Row{Rect: p.left}, Placeholder: "Find a player by name", Limit: lobby.MaxPlayerName}
 	p.filters = []ui.Widget{search}
 	p.shortcuts = []shortcut{{ui.Hint{Does: "Find", Letter: 'f'}, func() { l.form.Focus(search) }}}
 	p.load = func() {

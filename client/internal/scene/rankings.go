@@ -18,8 +18,8 @@ func (l *lobbyScreen) rankingsPage() *page {
 	p := newPage(tabRankings, "Match history", ui.Column{Title: "RANK", Share: 0.11}, ui.Column{Title: "PLAYER", Share: 0.37},
 		ui.Column{Share: 0.2}, ui.Column{Title: "PLAYED", Share: 0.12}, ui.Column{Title: "WON", Share: 0.09}, ui.Column{Title: "DRAWN", Share: 0.13})
 	var standings []lobby.Standing
-	filter, chosen := l.gameFilter(false, func() { p.load() })
-	filter.Rect, p.filters = pageLeft, []ui.Widget{filter}
+	filter, chosen := l.gameFilter(p.left, false, func() { p.load() })
+	p.filters = []ui.Widget{filter}
 	p.load = func() {
 		hub, name := l.hub, chosen()
 		fetch(l.Shell, p, func(ctx context.Context) (lobby.Leaderboard, error) { return hub.Leaderboard(ctx, name, rankedShown) }, func(board lobby.Leaderboard) {

@@ -18,15 +18,16 @@ var hintCreate = ui.Hint{Does: "Create", Letter: 'c', Keys: []input.Key{input.Pa
 
 // roomsPage lists the hub's rooms, as they change.
 func (l *lobbyScreen) roomsPage() *page {
-	p := newPage(tabRooms, "Join", ui.Column{Title: "NO.", Share: 0.08}, ui.Column{Title: "NAME", Share: 0.36},
-		ui.Column{Title: "GAME", Share: 0.18}, ui.Column{Title: "PLAYERS", Share: 0.15}, ui.Column{Title: "STATUS", Share: 0.16})
+	p := newPage(tabRooms, "Join", ui.Column{Title: "NO.", Share: 0.09}, ui.Column{Title: "NAME", Share: 0.35},
+		ui.Column{Title: "GAME", Share: 0.17}, ui.Column{Title: "PLAYERS", Share: 0.15}, ui.Column{Title: "STATUS", Share: 0.2})
+	p.makeRoomForButtons()
 	var (
 		rooms    []lobby.Room
 		searched string
 		changes  int
 	)
-	search := &ui.TextField{Row: ui.Row{Rect: pageLeft}, Placeholder: "Find a room by name", Limit: lobby.MaxRoomName}
-	filter, chosen := l.gameFilter(true, func() { p.load() })
+	search := &ui.TextField{Row: ui.Row{Rect: p.left}, Placeholder: "Find a room by name", Limit: lobby.MaxRoomName}
+	filter, chosen := l.gameFilter(p.right, true, func() { p.load() })
 	p.filters = []ui.Widget{search, filter}
 	p.load = func() {
 		searched, changes = search.Text(), l.visit.changes
@@ -53,7 +54,7 @@ func (l *lobbyScreen) roomsPage() *page {
 	p.title = func() string { return "Lobby (" + count(len(rooms), "room", "rooms") + ")" }
 	p.list.Activate = func(i int) { l.join(lobby.Join{Room: rooms[i].Number}) }
 	p.list.More = func(i int) { l.openRoomMenu(rooms[i]) }
-	p.list.Locked = func(i int) bool { return rooms[i].Locked }
+	p.list.Locked = func(i int) bool { return rooms[i].Locked && l.game(rooms[i].Game) != nil }
 
 	create := func() { l.withGames(chosen(), l.showRoomSetup) }
 	quick := func() { l.withGames(chosen(), l.askQuickPlay) }
@@ -84,7 +85,7 @@ func (s *Shell) withGames(preferred string, then func(games []game.Info, index i
 
 func (s *Shell) roomStatus(room lobby.Room) ui.Cell {
 	if s.game(room.Game) == nil {
-		return ui.Cell{Text: "No game", Color: ui.Faint}
+		return ui.Cell{Text: "Unavailable", Color: ui.Faint}
 	}
 	status := muted(capital(room.Phase))
 	switch play.Phase(room.Phase) {

@@ -30,9 +30,10 @@ func (s *Shell) beginVisit(l login) {
 	v := &visit{login: l}
 	v.chat = ui.Chat{Title: "LOBBY CHAT", Field: ui.TextField{Placeholder: "Say something, or /help", Limit: lobby.MaxChat}, Send: s.sayInLobby}
 	s.hub, s.visit = l.hub, v
-	s.readHub()
 	v.lobby = newLobby(s)
 	s.showLobby()
+	s.readHub()
+	v.lobby.update()
 }
 
 // readHub catches up with the login and its messages.
@@ -73,10 +74,13 @@ func (s *Shell) deliver(m lobby.Message) {
 	case lobby.KindNotice:
 		s.config.Log.Info("News from the hub", "text", m.Text)
 		line, follows = ui.ChatLine{Text: sentence(errors.New(m.Text)), Color: ui.Warn}, true
-	case lobby.KindStarted, lobby.KindFinished:
+	case lobby.KindStarted:
+		line.Text, line.Color = capital(m.Text), ui.Muted
+	case lobby.KindFinished:
 		line.Color = ui.Muted
 	}
-	if s.seat == nil {
+	inLobby := s.top() == screen(s.visit.lobby)
+	if inLobby {
 		s.visit.chat.Add(s.desk, line)
 	} else {
 		s.visit.chat.AddQuietly(line)
@@ -92,7 +96,7 @@ func (s *Shell) deliver(m lobby.Message) {
 			line.Text = "(to the lobby) " + line.Text
 		}
 		s.seat.chat.Add(s.desk, line)
-	} else if s.top() != screen(s.visit.lobby) {
+	} else if !inLobby {
 		s.toast(line.Text, line.Color)
 	}
 }

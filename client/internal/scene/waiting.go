@@ -163,9 +163,6 @@ func (w *waiting) draw(c *canvas.Canvas) {
 	w.drawSky(c)
 	st, info := w.seat, w.seat.game.Rules.Info()
 	detail := []string{fmt.Sprint("Room ", st.listed.Number), info.Title}
-	if st.listed.Code != "" {
-		detail[0] = "Private room, join code " + st.listed.Code
-	}
 	if st.state.Spectators > 0 {
 		detail = append(detail, fmt.Sprint(st.state.Spectators, " watching"))
 	}
@@ -175,6 +172,7 @@ func (w *waiting) draw(c *canvas.Canvas) {
 		}
 	}
 	ui.Heading(c, cmp.Or(st.listed.Name, "Waiting room"), strings.Join(detail, "  ·  "))
+	drawJoinCode(c, st.listed.Code)
 	for seat, row := range w.rows() {
 		if who, taken := st.at(seat); taken {
 			w.drawPlayer(c, row, who)
