@@ -119,7 +119,7 @@ func TestSocialKilledWindowGetsItsSeatBack(t *testing.T) {
 	w.seeBanqi("b1", true)
 	w.seeBanqi("a1", false)
 	w.click(banqiSquare("g3"))
-	if line := ann.Expect("EVENT Pilot"); !strings.Contains(line, "flips g3") {
+	if line := ann.Expect(`EVENT "Pilot`); !strings.Contains(line, "flips g3") {
 		t.Errorf("the other player saw %q", line)
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, "hubs", "guest-*"))

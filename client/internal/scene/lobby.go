@@ -233,6 +233,9 @@ func (l *lobbyScreen) handle(e input.Event) {
 		l.startChat("")
 	case ui.HintMore.Matches(e):
 		p.list.OpenMore(l.desk)
+	case e.Action() == input.Down && len(p.buttons) == 0 && len(p.filters) == 2 && l.form.Focused() == p.filters[0]:
+		l.desk.Play(ui.SoundMove)
+		l.form.Focus(p.filters[1]) // Right would change the first one's value
 	case e.Pressed(input.PadLB):
 		l.tabs.Turn(l.desk, -1)
 	case e.Pressed(input.PadRB):
