@@ -25,7 +25,7 @@ func (w *window) look(name string) {
 // openLANWindow starts a sortie that listens for hubs, and goes to Multiplayer.
 func openLANWindow(t *testing.T, machine *rig.Net, configDir, name string) *window {
 	t.Helper()
-	w := adoptWindow(t, rig.StartDisplay(t, "640x360"), machine.Enter(rig.Command(t, "sortie", "--config-dir", configDir, "--name", name)))
+	w := startWindow(t, rig.StartDisplay(t, "640x360"), machine.Enter(rig.Command(t, "sortie", "--config-dir", configDir, "--name", name)))
 	w.reach("Menu")
 	w.press("Down", "Return")
 	return w
