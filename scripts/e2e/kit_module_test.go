@@ -74,7 +74,7 @@ func (m *tutorial) client(t *testing.T, args ...string) *exec.Cmd {
 
 func (m *tutorial) openWindow(t *testing.T, args ...string) *window {
 	t.Helper()
-	return startWindow(t, rig.StartDisplay(t, "640x360"), m.client(t, args...))
+	return startWindow(t, rig.StartDisplay(t, "640x360"), m.client(t, append(args, "--no-lan")...))
 }
 
 func (m *tutorial) startHub(t *testing.T) *rig.Hub {

@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"bytes"
-	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,16 +9,6 @@ import (
 
 	"github.com/sortie/sortie/scripts/internal/rig"
 )
-
-// look saves the window's picture, if screenshots are wanted.
-func (w *window) look(name string) {
-	w.t.Helper()
-	if dir := os.Getenv("SORTIE_SCREENSHOTS"); dir != "" {
-		var file bytes.Buffer
-		rig.Check(w.t, png.Encode(&file, w.screenshot()))
-		rig.Check(w.t, os.WriteFile(filepath.Join(dir, name+".png"), file.Bytes(), 0o644))
-	}
-}
 
 // openLANWindow starts a sortie that listens for hubs, and goes to Multiplayer.
 func openLANWindow(t *testing.T, machine *rig.Net, configDir, name string) *window {
@@ -67,12 +55,12 @@ func TestSocialHostAGame(t *testing.T) {
 	startHosting()
 	host.press("Escape")
 	host.reach("Stop hosting?")
-	host.look("stop-hosting")
+	host.keepScreenshot("stop-hosting")
 	host.press("Right", "Return")
 	startHosting() // on the same port, and in the same folder
 
 	guest.reach("Multiplayer (1 nearby)")
-	guest.look("nearby")
+	guest.keepScreenshot("nearby")
 	guest.press("Down", "Return")
 	guest.reach("Lobby (0 rooms)")
 	guest.press("6", "c") // which is no tab for them
@@ -81,7 +69,7 @@ func TestSocialHostAGame(t *testing.T) {
 	guest.reach("Waiting room (1 seated, 0 ready)")
 
 	host.reach("Lobby (1 room)")
-	host.look("hosting")
+	host.keepScreenshot("hosting")
 	host.press("m")
 	host.reach("Room 1")
 	host.press("Up", "Return") // Start the match
@@ -95,7 +83,7 @@ func TestSocialHostAGame(t *testing.T) {
 		t.Errorf("the host's client: %v", result)
 	}
 	guest.reach("The host has left")
-	guest.look("host-left")
+	guest.keepScreenshot("host-left")
 	rig.Eventually(t, "the hub and its room to end", stopped)
 }
 
@@ -143,7 +131,7 @@ func TestSocialWindowSleepsPastItsGraceThenIsBanned(t *testing.T) {
 	hub.WaitRoom(1, "to free the seat", func(r rig.Room) bool { return r.Players == 1 })
 	w.Signal(syscall.SIGCONT)
 	w.reach("You have lost your seat")
-	w.look("lost-seat")
+	w.keepScreenshot("lost-seat")
 	w.expectLogged("away too long")
 	w.press("Return")
 	w.reach("Lobby (1 room)")
@@ -168,7 +156,7 @@ func TestSocialWindowIsToldOfAShutdownAndReturns(t *testing.T) {
 	w.reach("Lobby (0 rooms)")
 	hub.Ctl("shutdown")
 	w.reach("Lobby (hub offline)")
-	w.look("offline")
+	w.keepScreenshot("offline")
 	w.expectLogged("shutting down")
 	hub.Wait()
 	hub.Start()

@@ -53,6 +53,8 @@ type page struct {
 	left, right canvas.Rect
 	// note, if set, stands in the place of filters.
 	note string
+	// warning, if set, stands under the heading.
+	warning string
 	// verb is what Enter does to a line.
 	verb      string
 	shortcuts []shortcut
@@ -249,10 +251,13 @@ func (l *lobbyScreen) handle(e input.Event) {
 
 func (l *lobbyScreen) draw(c *canvas.Canvas) {
 	l.drawSky(c)
-	if state := l.visit.state; state.Online {
-		ui.Heading(c, "Lobby", c.Fit(l.whereabouts(), l.account.Rect.X-ui.Margin-20, ui.Small.Sized(18)))
+	ui.Heading(c, "Lobby", "")
+	if detail, style := l.whereabouts(), ui.Small.Sized(18); l.visit.state.Online {
+		if l.page.warning != "" {
+			detail, style = l.page.warning, style.In(ui.Warn)
+		}
+		c.Text(c.Fit(detail, l.account.Rect.X-ui.Margin-20, style), ui.Margin, 114, style)
 	} else {
-		ui.Heading(c, "Lobby", "")
 		ui.Spinner(c, ui.Margin+12, 116, 11, l.now, ui.Warn)
 		c.Text("The hub is not answering. Trying again…", ui.Margin+36, 116, ui.Body.In(ui.Warn))
 	}

@@ -16,11 +16,13 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
+const shortStage = "title = \"Mine\"\n[[wave]]\nseconds = 1\n"
+
 func TestOnARealHub(t *testing.T) {
 	bin := buildServers(t)
 	for name, test := range map[string]func(*testing.T, *realHub){
 		"accounts": testAccounts, "rooms": testRooms, "private rooms": testPrivateRooms, "chat": testChat,
-		"results": testResults, "long history": testLongHistory, "administration": testAdministration, "gamepad": testGamepadAlone,
+		"results": testResults, "long history": testLongHistory, "boards": testBoards, "administration": testAdministration, "gamepad": testGamepadAlone,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -112,6 +114,9 @@ func testRooms(t *testing.T, h *realHub) {
 	c.look("room-menu")
 	c.choose("Cancel")
 	c.clickLine(3, false)
+	if warning := c.visit.lobby.page.warning; !strings.Contains(warning, `"maze"`) {
+		t.Errorf("the list explains a missing game with %q", warning)
+	}
 	c.told(cannotJoin, "does not have")
 	c.choose("OK")
 
@@ -152,7 +157,7 @@ func testRooms(t *testing.T, h *realHub) {
 
 func testPrivateRooms(t *testing.T, h *realHub) {
 	c := h.enter(Config{Name: "Ada"})
-	h.writeFile("stages/mine.toml", "title = \"Mine\"\n[[wave]]\nseconds = 1\n")
+	h.writeFile("stages/mine.toml", shortStage)
 	c.tap(input.KeyR)
 	c.expectToast("up to date")
 	c.tap(input.KeyC, input.KeyTab, input.KeyTab, input.KeyTab, input.KeyLeft) // the last stage
@@ -286,6 +291,25 @@ func testResults(t *testing.T, h *realHub) {
 	c.reach("Replay (ended)")
 	c.tap(input.KeyEscape)
 	c.reach("Replays (1 match)")
+}
+
+func testBoards(t *testing.T, h *realHub) {
+	h.writeFile("stages/mine.toml", shortStage)
+	hub, room := h.open("Bo", lobby.Create{Name: "Sprint", Game: "shooter", Options: map[string]string{"stage": "mine.toml"}})
+	h.must(room.Start(t.Context()))
+	c := h.enter(Config{Name: "Ada"})
+	c.until("the result to be stored", func() bool {
+		time.Sleep(500 * time.Millisecond)
+		matches, _ := hub.History(t.Context(), lobby.History{})
+		return len(matches) == 1
+	})
+	c.tap(input.Key3)
+	c.until("the choice of options", func() bool { return len(c.visit.lobby.page.filters) == 2 })
+	c.reach("Rankings (0 players)")
+	c.tap(input.KeyTab, input.KeyTab, input.KeyRight)
+	c.reach("Rankings (1 player)")
+	c.look("rankings-options")
+	c.reachAll(c.lobbyForm())
 }
 
 func testLongHistory(t *testing.T, h *realHub) {

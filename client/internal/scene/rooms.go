@@ -45,6 +45,9 @@ func (l *lobbyScreen) roomsPage() *page {
 		if changes != l.visit.changes || searched != search.Text() {
 			p.load()
 		}
+		if p.warning = ""; len(rooms) > 0 && l.game(rooms[p.list.Selected()].Game) == nil {
+			p.warning = sentence(errNoGame(rooms[p.list.Selected()].Game))
+		}
 		p.list.Empty, p.list.Advice = "No rooms yet", "Press "+l.desk.Keycap(hintCreate)+" to create the first one."
 		if searched != "" || chosen() != "" {
 			p.list.Empty, p.list.Advice = "No room matches", "Change the name or the game below to see more."
