@@ -17,8 +17,13 @@ const cannotJoin = "Cannot join"
 
 // takeSeat enters the room that call gets from the hub.
 func (s *Shell) takeSeat(heading, text string, failed func(error), call func(context.Context, *player.Hub, player.RoomOptions) (*player.Room, error)) {
-	hub, options := s.hub, player.RoomOptions{Line: s.config.Line}
-	take := func(ctx context.Context) (*player.Room, error) { return call(ctx, hub, options) }
+	hub, left, options := s.hub, s.visit.left, player.RoomOptions{Line: s.config.Line}
+	take := func(ctx context.Context) (*player.Room, error) {
+		if left != nil {
+			<-left // or a late goodbye would give up the new seat
+		}
+		return call(ctx, hub, options)
+	}
 	await(s, heading, text, take, (*player.Room).Leave, func(room *player.Room, err error) {
 		if err != nil {
 			failed(err)

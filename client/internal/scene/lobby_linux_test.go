@@ -153,6 +153,13 @@ func testRooms(t *testing.T, h *realHub) {
 	if room := c.seat.listed; !room.Automatic || room.Game != "banqi" {
 		t.Errorf("quick play led to %+v", room)
 	}
+	// With no frame between them, leaving must still come before the next seat.
+	c.exitRoom()
+	c.join(lobby.Join{Room: 1})
+	c.reach("Waiting room (2 seated, 0 ready)")
+	if c.calls.Wait(); c.hub.State().Room.Number != 1 {
+		t.Error("leaving one room gave up the seat in the next")
+	}
 }
 
 func testPrivateRooms(t *testing.T, h *realHub) {

@@ -173,7 +173,10 @@ func (s *Shell) leaveRoom() {
 		s.calls.Go(room.Leave)
 		return
 	}
+	left := make(chan struct{})
+	s.visit.left = left
 	s.calls.Go(func() {
+		defer close(left)
 		ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
 		defer cancel()
 		_ = hub.Leave(ctx) // the room has had its own goodbye, and frees the seat without the hub

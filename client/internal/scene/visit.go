@@ -24,6 +24,8 @@ type visit struct {
 	changes int
 	chat    ui.Chat
 	lobby   *lobbyScreen
+	// left, if set, closes once the last room has been left.
+	left chan struct{}
 }
 
 func (s *Shell) beginVisit(l login) {
