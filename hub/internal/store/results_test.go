@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -101,6 +102,20 @@ func testRatings(t *testing.T, s, other Store) {
 	check(t, err)
 	if points, played := all[0].Points+all[1].Points+all[2].Points, all[0].Played+all[1].Played+all[2].Played; points != 3*firstRating || played != 64 {
 		t.Errorf("got %+v", all)
+	}
+	// Overwriting another hub's ratings would keep that total, but not each player's own.
+	results, err := s.Results(t.Context(), Query{Limit: 99})
+	check(t, err)
+	changes := map[string]int64{}
+	for _, result := range results {
+		for _, seat := range result.Seats {
+			changes[strings.ToUpper(seat.PlayerID)] += int64(seat.Change)
+		}
+	}
+	for _, standing := range all {
+		if want := firstRating + changes[standing.Name]; standing.Points != want {
+			t.Errorf("%s has %d, but their matches add up to %d", standing.Name, standing.Points, want)
+		}
 	}
 }
 
