@@ -44,8 +44,10 @@ func (s *Shell) answered(st *seat, text string, answer player.Answer, err error)
 		st.chat.Restore(text)
 		s.refused(err)
 	case answer.Quit:
-		s.disconnect()
-		s.showMenu()
+		if s.seat == st && s.hosted != nil {
+			s.exitRoom() // a host who thinks better of it stays in the lobby
+		}
+		s.leaveFor(s.showMenu)
 	case answer.Left && s.seat == st:
 		s.exitRoom()
 	}

@@ -22,7 +22,7 @@ func TestOnARealHub(t *testing.T) {
 	bin := buildServers(t)
 	for name, test := range map[string]func(*testing.T, *realHub){
 		"accounts": testAccounts, "rooms": testRooms, "private rooms": testPrivateRooms, "chat": testChat,
-		"results": testResults, "long history": testLongHistory, "boards": testBoards, "administration": testAdministration, "gamepad": testGamepadAlone,
+		"results": testResults, "long history": testLongHistory, "boards": testBoards, "host quits": testHostIsAskedBeforeQuitting, "administration": testAdministration, "gamepad": testGamepadAlone,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -298,6 +298,23 @@ func testResults(t *testing.T, h *realHub) {
 	c.reach("Replay (ended)")
 	c.tap(input.KeyEscape)
 	c.reach("Replays (1 match)")
+}
+
+func testHostIsAskedBeforeQuitting(t *testing.T, h *realHub) {
+	c := h.enter(Config{Name: "Ada"})
+	c.hosted = new(player.Hosted) // which only has to be there
+	defer func() { c.hosted = nil }()
+	quit := func() {
+		c.tap(input.KeyT)
+		c.fill("/quit")
+		c.reach("Stop hosting?")
+		c.choose("Keep hosting")
+	}
+	c.tap(input.KeyC, input.KeyEnter)
+	c.reach("Waiting room (1 seated, 0 ready)")
+	quit() // in the room
+	quit() // and in the lobby
+	h.must(c.hub.Refresh(t.Context()))
 }
 
 func testBoards(t *testing.T, h *realHub) {

@@ -120,8 +120,7 @@ func (s *Shell) sayInLobby(text string) {
 			v.chat.Restore(text)
 			s.refused(err)
 		case answer.Quit:
-			s.disconnect()
-			s.showMenu()
+			s.leaveFor(s.showMenu)
 		}
 	})
 }
