@@ -54,6 +54,9 @@ func OpenReplay(data []byte, games []view.Game) (*Replay, error) {
 	if g == nil {
 		return nil, fmt.Errorf("it is a replay of %q, which this client does not have", name)
 	}
+	if err := checkSeats(g, int(file.Roster(0).MaxSeats)); err != nil {
+		return nil, err
+	}
 	return &Replay{file, g}, nil
 }
 
@@ -196,6 +199,10 @@ func (r *replayer) draw(c *canvas.Canvas) {
 
 func (r *replayer) drawMatch(c *canvas.Canvas) {
 	seen, err := r.file.View(uint32(r.at))
+	roster := r.file.Roster(uint32(r.at))
+	if err == nil {
+		err = checkSeats(r.played, int(roster.MaxSeats))
+	}
 	if err != nil {
 		// It plays as far as it is sound.
 		if r.at != r.shown {
@@ -205,7 +212,7 @@ func (r *replayer) drawMatch(c *canvas.Canvas) {
 		r.drawSky(c)
 		return
 	}
-	roster, frame := r.file.Roster(uint32(r.at)), r.newFrame()
+	frame := r.newFrame()
 	frame.Sight, frame.Options, frame.Replay = game.Sight{View: seen, Seat: game.Spectator}, roster.Options, true
 	frame.Fraction, frame.Elapsed = 1+max(r.at-float64(seen.Step), 0), r.duration(r.moved)
 	r.shown, r.moved = r.at, 0

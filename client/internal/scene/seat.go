@@ -100,6 +100,11 @@ func (s *Shell) followRoom() {
 	if st.state = st.room.State(); st.state.StartsIn != counted && st.state.StartsIn > 0 && st.state.StartsIn <= 5*time.Second {
 		s.desk.Play(ui.SoundCount)
 	}
+	if err := checkSeats(st.game, st.state.MaxSeats); err != nil {
+		s.exitRoom()
+		s.fail("Cannot play in this room", err)
+		return
+	}
 	current, inMatch := s.screen.(*match)
 	if st.state.Phase == play.Playing {
 		if !inMatch || st.played != st.state.Match || current.ended != 0 {
@@ -132,6 +137,14 @@ func (s *Shell) followRoom() {
 		st.chatting = false
 		s.show(newWaiting(s))
 	}
+}
+
+// checkSeats refuses a room or a replay with seats that a game's view has no place for.
+func checkSeats(g *view.Game, seats int) error {
+	if info := g.Rules.Info(); seats > info.MaxSeats {
+		return fmt.Errorf("it has %d seats, and this client's %s has only %d: a newer client may play it", seats, info.Name, info.MaxSeats)
+	}
+	return nil
 }
 
 // steer gives the room the buttons held now, and pauses single-player behind a menu.
