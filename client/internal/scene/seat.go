@@ -90,7 +90,7 @@ func (s *Shell) followRoom() {
 	if st == nil {
 		return
 	}
-	if isClosed(st.room.Done()) {
+	if isClosed(st.room.Done()) && !s.outstays() {
 		if s.exitRoom(); st.room.Err() != nil { // there is none after /leave
 			s.fail(seatEnding(st.room.Err()), st.room.Err())
 		}
@@ -137,6 +137,16 @@ func (s *Shell) followRoom() {
 		st.chatting = false
 		s.show(newWaiting(s))
 	}
+}
+
+// outstays reports whether a spectator has yet to finish with the result of a room
+// that has closed, as one does when its players leave at the end.
+func (s *Shell) outstays() bool {
+	st, state := s.seat, s.seat.room.State()
+	_, inMatch := s.screen.(*match)
+	_, inResult := s.screen.(*result)
+	ended := state.Phase != play.Playing && state.Result != nil && state.Result.Match == st.played
+	return st.watching() && len(state.Seats) == 0 && ended && (inResult || inMatch && st.owed)
 }
 
 // checkSeats refuses a room or a replay with seats that a game's view has no place for.

@@ -46,8 +46,12 @@ func (m *match) glare() float64 {
 	return 0.25
 }
 
-// approach moves v toward a target, by the given share a second.
+// approach moves v toward a target, by the given share a second. A view's first
+// frame has it there at once, since a paused replay may draw no later one.
 func (m *match) approach(v *float64, target, rate float64) {
+	if !m.begun {
+		*v = target
+	}
 	*v += (target - *v) * (1 - math.Exp(-rate*m.frame.Elapsed.Seconds()))
 }
 

@@ -17,6 +17,17 @@ type mouse struct {
 	steering bool
 	x, y     float64
 	held     game.Input
+	// parked is set from when a key takes over until the pointer leaves parkX, parkY.
+	// A click then only fires, for one who flies by the keys and fires by the mouse.
+	parked       bool
+	parkX, parkY float64
+}
+
+// parkRadius is how far a hand that only clicks may let the pointer wander.
+const parkRadius = 60
+
+func (m *mouse) point(x, y float64) {
+	m.x, m.y, m.parked = x, y, m.parked && math.Hypot(x-m.parkX, y-m.parkY) < parkRadius
 }
 
 const directions = rules.InputUp | rules.InputDown | rules.InputLeft | rules.InputRight
@@ -26,11 +37,14 @@ func (m *match) Handle(e input.Event) bool {
 	button := e.Kind == input.Press && (e.Key == input.MouseLeft || e.Key == input.MouseMiddle || e.Key == input.MouseRight)
 	switch {
 	case e.Kind == input.Click || button:
-		m.mouse.steering, m.mouse.x, m.mouse.y = true, e.X, e.Y
+		m.mouse.point(e.X, e.Y)
+		m.mouse.steering = !m.mouse.parked
 	case e.Kind == input.Point:
-		m.mouse.x, m.mouse.y = e.X, e.Y
-	case e.Kind == input.FocusLost, e.Kind == input.Press && !fires(e.Key):
+		m.mouse.point(e.X, e.Y)
+	case e.Kind == input.FocusLost:
 		m.mouse.steering = false
+	case e.Kind == input.Press && !fires(e.Key):
+		m.mouse.steering, m.mouse.parked, m.mouse.parkX, m.mouse.parkY = false, true, m.mouse.x, m.mouse.y
 	}
 	return false
 }

@@ -35,3 +35,17 @@ func TestShipFollowsThePointerFromAClickUntilAKeyMovesIt(t *testing.T) {
 		t.Errorf("%b is still held after an arrow key", s.Held)
 	}
 }
+
+func TestAClickOnlyFiresForOneWhoFliesByTheKeys(t *testing.T) {
+	s := viewtest.Start(t, Game(), viewtest.Setup{Players: 1, Manual: true})
+	s.Step(90)
+	s.Handle(input.Event{Kind: input.Point, X: 900, Y: 600}, input.Event{Kind: input.Press, Key: input.KeyW})
+	s.Handle(input.Event{Kind: input.Click, Key: input.MouseLeft, X: 905, Y: 603})
+	if s.Draw(); s.Held != 0 {
+		t.Errorf("the click pulls the ship with %b", s.Held)
+	}
+	s.Handle(input.Event{Kind: input.Click, Key: input.MouseLeft, X: 600, Y: 500})
+	if s.Draw(); s.Held == 0 {
+		t.Error("a click elsewhere does not steer")
+	}
+}

@@ -224,3 +224,14 @@ func TestADamagedViewIsStillDrawn(t *testing.T) {
 		}
 	}
 }
+
+// A seek in a paused replay makes a new view, for which no time passes.
+func TestAFirstFrameShowsTheBossesTrueHealth(t *testing.T) {
+	s := viewtest.Start(t, Game(), viewtest.Setup{Options: game.Options{"stage": "belt", "part": "bosses"}})
+	s.Step(420)
+	s.Frame.Elapsed = 0
+	s.Draw()
+	if end := s.Canvas.Pixels()[80*canvas.Width+940]; end>>16&0xff < 0xc0 {
+		t.Errorf("the end of an unhurt boss's bar is %06x, as if empty", end&0xffffff)
+	}
+}

@@ -48,6 +48,8 @@ type match struct {
 	frame *view.Frame
 	// now is the number of seconds drawn.
 	now float64
+	// begun is set once a frame has been.
+	begun bool
 
 	effects
 	wreck wreck
@@ -83,7 +85,7 @@ func (m *match) show(c *canvas.Canvas, scene *rules.Scene, frame *view.Frame) {
 	m.drawHUD(c) // behind all that moves, so that it hides no danger
 	m.drawField(c)
 	m.drawOutcome(c)
-	m.scene, m.frame = nil, nil
+	m.scene, m.frame, m.begun = nil, nil, true
 }
 
 // own returns this player's ship, or nil for a spectator.
