@@ -110,7 +110,25 @@ test:
 	LIT(Y0, Y2)
 	LIT(Y1, Y3)
 	VPACKUSWB    Y1, Y0, Y0
-	VPMASKMOVD   Y0, Y7, (DI)
+
+	// A masked store is slow on many processors, so they go by four, two and one.
+	TESTQ        $4, CX
+	JEQ          two
+	VMOVDQU      X0, (DI)
+	VEXTRACTI128 $1, Y0, X0
+	ADDQ         $16, DI
+
+two:
+	TESTQ   $2, CX
+	JEQ     one
+	VMOVQ   X0, (DI)
+	VPSRLDQ $8, X0, X0
+	ADDQ    $8, DI
+
+one:
+	TESTQ $1, CX
+	JEQ   done
+	VMOVD X0, (DI)
 
 done:
 	VZEROUPPER

@@ -69,6 +69,12 @@ func (s *Sprite) prepare(scale float64) *raster {
 		}
 		r.spans[len(r.spans)-1].to = x + 1
 	}
+	for i := range r.spans { // blend is fastest on eights, and an empty pixel changes nothing
+		used := &r.spans[i]
+		length := min((used.to-used.from+7)&^7, int32(w))
+		used.to = min(used.from+length, int32(w))
+		used.from = used.to - length
+	}
 	s.painted = r
 	return r
 }
