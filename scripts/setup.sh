@@ -19,6 +19,7 @@ fi
 
 has() { command -v "$1" >/dev/null; }
 has_sdl() { has pkg-config && pkg-config --exists sdl2; }
+has_font() { [ -n "$(find /usr/share/fonts -name "$1" 2>/dev/null)" ]; }
 has_compiler() { has cc && echo '#include <stdio.h>' | cc -E - >/dev/null 2>&1; }
 
 apt='' dnf='' pacman='' brew=''
@@ -41,7 +42,7 @@ for group; do
 		has xwd || want x11-apps xwd xorg-xwd
 		has xclip || want xclip xclip xclip
 		has setxkbmap || want x11-xkb-utils setxkbmap xorg-setxkbmap
-		find /usr/share/fonts -name DejaVuSans.ttf 2>/dev/null | grep -q . || want fonts-dejavu-core dejavu-sans-fonts ttf-dejavu
+		has_font DejaVuSans.ttf || want fonts-dejavu-core dejavu-sans-fonts ttf-dejavu
 		;;
 	namespaces)
 		has ip || want iproute2 iproute iproute2

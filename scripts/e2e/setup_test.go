@@ -27,11 +27,12 @@ func TestSetUpOnOtherSystems(t *testing.T) {
 		"apt fails":       {map[string]string{"go": "", "Xvfb": "", "dpkg": "", "apt-get": "exit 9", "env": "exit 9", "id": root}, 1, "    apt-get install xdotool\n"},
 		"Fedora":          {map[string]string{"go": "", "dnf": "exit 9"}, 1, "sudo dnf install xorg-x11-server-Xvfb xdotool\n"},
 		"Arch":            {map[string]string{"go": "", "pacman": "exit 9"}, 1, "sudo pacman -S --needed xorg-server-xvfb xdotool\n"},
+		"no font":         {map[string]string{"go": "", "Xvfb": "", "xdotool": "", "find": ""}, 1, ": fonts-dejavu-core\n"},
 		"unknown":         {map[string]string{"go": ""}, 1, "xvfb xdotool\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := rig.TempDir(t)
-			programs := map[string]string{"xwd": "", "xclip": ""}
+			programs := map[string]string{"xwd": "", "xclip": "", "setxkbmap": "", "find": "echo DejaVuSans.ttf"}
 			maps.Copy(programs, c.programs)
 			for program, body := range programs {
 				source := filepath.Join(rig.TempDir(t), program)
