@@ -235,3 +235,14 @@ func TestAFirstFrameShowsTheBossesTrueHealth(t *testing.T) {
 		t.Errorf("the end of an unhurt boss's bar is %06x, as if empty", end&0xffffff)
 	}
 }
+
+func TestShipsInOnePlaceShowTheNameOfTheOneOnTop(t *testing.T) {
+	m := alone()
+	m.frame.Seat = game.Spectator
+	for seat, y := range [...]float64{100, 102, 200} {
+		m.scene.Ships[seat] = rules.Ship{OnField: true, X: 300, Y: y}
+	}
+	if got := [...]bool{m.tagHidden(0), m.tagHidden(1), m.tagHidden(2)}; got != [...]bool{true, false, false} {
+		t.Errorf("the hidden names are %v", got)
+	}
+}

@@ -53,11 +53,11 @@ func (m *match) drawShip(c *canvas.Canvas, seat int) {
 	c.Text(c.Fit(m.frame.Players[seat].Name, 110, tag), x, y-31, tag)
 }
 
-// tagHidden reports whether a ship's name would run into an earlier seat's.
+// tagHidden reports whether a ship's name would run into that of one drawn over it.
 func (m *match) tagHidden(seat int) bool {
 	ship := &m.scene.Ships[seat]
-	for i, other := range m.scene.Ships[:seat] {
-		if i != m.frame.Seat && other.OnField && math.Abs(other.X-ship.X) < 28 && math.Abs(other.Y-ship.Y) < 7 {
+	for i, other := range m.scene.Ships {
+		if i > seat && i != m.frame.Seat && other.OnField && math.Abs(other.X-ship.X) < 28 && math.Abs(other.Y-ship.Y) < 7 {
 			return true
 		}
 	}
