@@ -179,7 +179,7 @@ func (r *Room) flush(now time.Duration) {
 			}
 		}
 	}
-	r.transport.setDeadline(time.Now().Add(deadline - r.now()))
+	r.transport.setDeadline(time.Now().Add(r.clock.until(deadline)))
 }
 
 func (r *Room) write(_ time.Duration, datagram []byte) { r.transport.write(datagram) }

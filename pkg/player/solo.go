@@ -75,7 +75,7 @@ func (s *soloRoom) run(engine *room.Room, clock *stopwatch) {
 		}
 		engine.Tick(clock.elapsed())
 		next, _ := engine.Next()
-		timer.Reset(next - clock.elapsed())
+		timer.Reset(clock.until(next))
 	}
 }
 

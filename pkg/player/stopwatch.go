@@ -25,6 +25,19 @@ func (w *stopwatch) elapsed() time.Duration {
 	return w.banked + time.Since(w.started)
 }
 
+// until returns how long to sleep for a moment of this clock. While it is stopped,
+// that is how long until it is worth another look.
+func (w *stopwatch) until(at time.Duration) time.Duration {
+	const whileStopped = 20 * time.Millisecond
+	left := at - w.elapsed()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.stopped {
+		return max(left, whileStopped)
+	}
+	return left
+}
+
 func (w *stopwatch) stop(stopped bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -111,9 +111,11 @@ func (r *Replay) dropAfter(step uint32) {
 
 func (r *Replay) addMessages(messages [][]byte) (sound bool) {
 	for _, data := range messages {
+		var event play.Event
 		switch m := (message{len(r.frames), data}); {
-		case play.KindOf(data) == play.KindEvent:
-			r.events = append(r.events, m)
+		case play.Decode(data, &event) == nil && event.Serial > 0:
+			// A take may record again what followed its checkpoint within one step.
+			r.events = append(r.events[:min(uint64(len(r.events)), event.Serial-1)], m)
 		case play.Decode(data, new(play.Roster)) == nil:
 			r.rosters = append(r.rosters, m)
 		default:
@@ -153,9 +155,8 @@ func (r *Replay) Roster(step uint32) play.Roster {
 func (r *Replay) Events(after, upTo uint32) (events []game.Event) {
 	for _, m := range r.events[before(r.events, r.framesTo(after)):before(r.events, r.framesTo(max(after, upTo)))] {
 		var sent play.Event
-		if play.Decode(m.data, &sent) == nil {
-			events = append(events, game.Event{To: game.Everyone, Kind: uint8(sent.Type), Args: sent.Args32(), Text: sent.Text})
-		}
+		_ = play.Decode(m.data, &sent) // Open has checked it
+		events = append(events, game.Event{To: game.Everyone, Kind: uint8(sent.Type), Args: sent.Args32(), Text: sent.Text})
 	}
 	return events
 }

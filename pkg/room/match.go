@@ -47,7 +47,7 @@ func (s *state) startMatch(id string, seed uint64) error {
 		return fmt.Errorf("%s is turn-based, but its matches have no Wake method", s.Game)
 	}
 	s.match, s.MatchID, s.Playing, s.Step, s.StartsIn = match, id, true, 0, 0
-	s.Match++
+	s.Match, s.PublicEvents = s.Match+1, 0
 	clear(s.Entrants)
 	for seat, m := range s.seats() {
 		if m != nil && m.Arrived {

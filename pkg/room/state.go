@@ -38,6 +38,8 @@ type state struct {
 	MatchID string `msgpack:"match_id"`
 	Playing bool   `msgpack:"playing"`
 	Step    uint32 `msgpack:"step"`
+	// PublicEvents counts the events for everyone, to number them in the replay.
+	PublicEvents uint64 `msgpack:"public_events"`
 	// Entrants holds, by seat, the last player to have played there.
 	Entrants []Player     `msgpack:"entrants"`
 	Result   *play.Result `msgpack:"result"`

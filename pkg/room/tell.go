@@ -49,9 +49,12 @@ func (s *state) tellEvent(event game.Event) {
 	for _, arg := range event.Args {
 		message.Args = append(message.Args, int64(arg))
 	}
-	if event.To == game.Everyone && s.published != nil {
-		s.encoded = message.AppendTo(s.encoded[:0])
-		s.published(s.encoded)
+	if event.To == game.Everyone {
+		if s.PublicEvents++; s.published != nil {
+			message.Serial = s.PublicEvents
+			s.encoded = message.AppendTo(s.encoded[:0])
+			s.published(s.encoded)
+		}
 	}
 	for seat, m := range s.Members {
 		if m != nil && hasArrived(m) && (event.To == game.Everyone || event.To == seat && s.isSeat(seat)) {

@@ -54,6 +54,26 @@ func TestAReplayShowsTheMatchThroughCrashesAndInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestAReplayRepeatsNoEventOfItsCheckpointsOwnStep(t *testing.T) {
+	s := duelRoom(t, room.Config{})
+	s.Run(time.Second + 20*ms)
+	s.expect(s.Players[0], command("move"), "")
+	s.Checkpoint()
+	step := s.Room.Status().Step
+	if s.expect(s.Players[1], command("move"), ""); s.Room.Status().Step != step {
+		t.Fatal("the two moves fell in different steps")
+	}
+	s.Crash()
+	s.restore(room.ReplayAll, false)
+	r, err := replay.Open(s.recorded())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if events := r.Events(0, r.Steps()); len(events) != 2 || events[1].Args[0] != 2 {
+		t.Errorf("two moves gave the events %v", events)
+	}
+}
+
 func TestAReplayHoldsNothingPrivate(t *testing.T) {
 	s := tallyRoom(t, clean, clean).start()
 	s.expect(s.Players[0], command("count"), "")
