@@ -71,6 +71,7 @@ func TestNewsIsNoWayRoundTheLimitOnChat(t *testing.T) {
 	ann, pest := h.dial("Ann"), h.dial("Pest")
 	const rounds = 12
 	for range rounds {
+		eventually(t, "emptied rooms make way", func() bool { return len(h.rooms()) < 8 })
 		room := must(pest.Create(ctx, "Buy gold", "faulty", nil, noOptions))
 		check(t, room.Start(ctx))
 		h.awaitState("Pest", "playing")
