@@ -44,8 +44,8 @@ lint: sdl ## Run golangci-lint and go vet
 	scripts/lint.sh $(PACKAGES)
 	go vet $(PACKAGES)
 
-bench: servers ## Measure against the targets (ARGS=--list names the parts; ARGS=faults runs one)
-	@scripts/setup.sh namespaces
+bench: servers sdl ## Measure against the targets (ARGS=--list names the parts; ARGS=faults runs one)
+	@scripts/setup.sh desktop namespaces
 	@$(SHIPPED) go run ./scripts/bench $(ARGS)
 
 soak: servers ## Play 20 rooms for 10 minutes under random faults (ARGS='--duration 1m')

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -13,7 +14,7 @@ import (
 // name and then their unit, as in ["Swarm/step/swarm=100"]["ns/op"].
 func goBench(t rig.T, pkg, pattern string, flags ...string) map[string]map[string][]float64 {
 	cmd := exec.Command("go", append([]string{"test", pkg, "-vet=off", "-run=^$", "-cpu=1", "-bench=" + pattern}, flags...)...)
-	cmd.Dir = rig.Root(t)
+	cmd.Dir, cmd.Env = rig.Root(t), append(os.Environ(), "CGO_ENABLED=1") // the client needs it
 	out := rig.MustBuild(t, cmd)
 	results := map[string]map[string][]float64{}
 	for line := range strings.Lines(out) {
