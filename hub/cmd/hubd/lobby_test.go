@@ -227,3 +227,30 @@ func TestAdvertisedPortThatDoesNotAnswer(t *testing.T) {
 	contains(t, findings[2].Text+findings[2].Advice,
 		fmt.Sprintf("UDP 127.0.0.3:%d does not answer", public+8), fmt.Sprintf("Open UDP ports %d-%d", public+1, public+8))
 }
+
+func TestAPlayerWhoReturnsAfterTheirRoomEndedIsToldWhy(t *testing.T) {
+	t.Parallel()
+	h := startHub(t)
+	client, _ := h.play("Ann")
+	state := client.State()
+	away := h.dial("Bob") // a login that the hub holds in no room, as after its own restart
+	token := away.State().Token
+	away.Close()
+	h.ctl("room", "kill", strconv.Itoa(state.Room.Number))
+
+	c := h.connect()
+	if _, code := c.call(lobby.IDResume, lobby.Resume{Token: token, RoomID: state.Room.ID}); code != "" {
+		t.Fatal(code)
+	}
+	events := must(c.session.Open())
+	check(t, wire.WriteFrame(events, must(wire.Marshal(lobby.Open{Stream: lobby.StreamEvents}))))
+	var event lobby.Envelope
+	for event.ID != lobby.IDRoomEnded {
+		event = lobby.Envelope{}
+		check(t, wire.Unmarshal(must(wire.ReadFrame(events, lobby.MaxHubFrame)), &event))
+	}
+	var ended lobby.RoomEnded
+	if check(t, event.Decode(&ended)); ended.Reason != lobby.EndedKilled {
+		t.Errorf("the player was told %+v", ended)
+	}
+}

@@ -64,6 +64,7 @@ type Settings struct {
 type Rooms interface {
 	Games(ctx context.Context) ([]game.Info, error)
 	Rooms() []supervisor.Room
+	WhyEnded(id string) play.Reason
 	Changed() <-chan struct{}
 
 	Create(ctx context.Context, spec supervisor.Spec) (supervisor.Room, error)
@@ -216,19 +217,23 @@ func (l *Lobby) refresh() {
 // RoomEnded tells a room's players that it is gone for good, and returns the
 // reason that it gave them.
 func (l *Lobby) RoomEnded(room supervisor.Room, why play.Reason) string {
-	ended := proto.RoomEnded{RoomID: room.ID, Reason: proto.EndedClosed}
-	switch why {
-	case play.ReasonKilled:
-		ended.Reason = proto.EndedKilled
-	case play.ReasonCrashed:
-		ended.Reason = proto.EndedCrashed
-	default:
-	}
+	ended := roomEnded(room.ID, why)
 	// A login's own memory covers a room that never reported its seats.
 	for _, p := range l.logins.find(func(p *presence) bool { return p.roomID == room.ID || holds(room, p.id) }) {
 		l.logins.change(p.id, func(p *presence) { p.roomID, p.ended = "", ended })
 	}
 	return ended.Reason
+}
+
+func roomEnded(roomID string, why play.Reason) proto.RoomEnded {
+	switch why {
+	case play.ReasonKilled:
+		return proto.RoomEnded{RoomID: roomID, Reason: proto.EndedKilled}
+	case play.ReasonCrashed:
+		return proto.RoomEnded{RoomID: roomID, Reason: proto.EndedCrashed}
+	default:
+		return proto.RoomEnded{RoomID: roomID, Reason: proto.EndedClosed}
+	}
 }
 
 // publicPort returns the port at which players reach one of the hub's own.

@@ -245,7 +245,8 @@ func (s *session) enter(a arrival, token, cursor string) (any, error) {
 	}
 	if a.roomID != "" && me.ended.RoomID != a.roomID {
 		if _, open := l.findRoom(func(room supervisor.Room) bool { return room.ID == a.roomID }); !open {
-			l.logins.change(me.id, func(p *presence) { p.ended = proto.RoomEnded{RoomID: a.roomID, Reason: proto.EndedClosed} })
+			ended := roomEnded(a.roomID, l.rooms.WhyEnded(a.roomID))
+			l.logins.change(me.id, func(p *presence) { p.ended = ended })
 		}
 	}
 	s.conn.Wake()

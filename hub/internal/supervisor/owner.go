@@ -164,6 +164,7 @@ func (o *owner) forget() {
 	o.change(func() {
 		wasListed, o.listed = o.listed, false
 		delete(o.s.owners, o.id)
+		o.s.noteEnding(o.id, o.reason)
 	})
 	if wasListed && o.s.ended != nil {
 		o.s.ended(o.snapshot(), o.reason)

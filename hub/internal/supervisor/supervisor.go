@@ -59,6 +59,7 @@ type Supervisor struct {
 	mu         sync.Mutex
 	settings   Settings
 	owners     map[string]*owner
+	endings    []endedRoom
 	lastNumber int
 	draining   bool
 	closed     bool
