@@ -14,10 +14,10 @@ import (
 
 // Limits of a [Line] and a [Pipe].
 const (
-	// MaxDelay is the longest round trip, and the most jitter.
-	MaxDelay = 10 * time.Second
-	// MaxQueued is the most datagrams that a pipe holds. It loses the rest.
-	MaxQueued = 4096
+	// maxDelay is the longest round trip, and the most jitter.
+	maxDelay = 10 * time.Second
+	// maxQueued is the most datagrams that a pipe holds. It loses the rest.
+	maxQueued = 4096
 )
 
 // Line describes a line, alike in both directions. The zero value is clean.
@@ -36,10 +36,10 @@ type Line struct {
 // Validate reports the first setting that is out of range.
 func (l Line) Validate() error {
 	switch {
-	case l.RTT < 0 || l.RTT > MaxDelay:
-		return fmt.Errorf("the round trip is %v, but must be from 0 to %v", l.RTT, MaxDelay)
-	case l.Jitter < 0 || l.Jitter > MaxDelay:
-		return fmt.Errorf("the jitter is %v, but must be from 0 to %v", l.Jitter, MaxDelay)
+	case l.RTT < 0 || l.RTT > maxDelay:
+		return fmt.Errorf("the round trip is %v, but must be from 0 to %v", l.RTT, maxDelay)
+	case l.Jitter < 0 || l.Jitter > maxDelay:
+		return fmt.Errorf("the jitter is %v, but must be from 0 to %v", l.Jitter, maxDelay)
 	case !isChance(l.Loss):
 		return fmt.Errorf("the loss is %v, but must be from 0 to 1 (0.05 is 5%%)", l.Loss)
 	case !isChance(l.Duplication):
@@ -88,7 +88,7 @@ func (p *Pipe) Send(now time.Duration, datagram []byte) {
 }
 
 func (p *Pipe) enqueue(now time.Duration, datagram []byte) {
-	if len(p.queue) == MaxQueued {
+	if len(p.queue) == maxQueued {
 		return
 	}
 	jitter := time.Duration(p.chance.Int64N(int64(2*p.Line.Jitter)+1)) - p.Line.Jitter

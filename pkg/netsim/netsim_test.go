@@ -38,7 +38,7 @@ func TestALineDoesWhatItSays(t *testing.T) {
 
 func TestANarrowLinkQueuesWithinItsLimit(t *testing.T) {
 	got := delays(Line{BytesPerSecond: 10}, 1, 5000)
-	if got[2] != 598*time.Millisecond || len(got) > MaxQueued+25 {
+	if got[2] != 598*time.Millisecond || len(got) > maxQueued+25 {
 		t.Errorf("%d arrived, the third after %v", len(got), got[2])
 	}
 }

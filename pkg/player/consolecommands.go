@@ -155,7 +155,7 @@ func (c Console) top(ctx context.Context, args string) (a Answer, err error) {
 	if games := c.Hub.Games(); request.Game == "" && len(games) > 0 {
 		request.Game = games[0].Name
 	}
-	board, err := c.Hub.LeaderboardWith(ctx, request)
+	board, err := c.Hub.Leaderboard(ctx, request)
 	if err != nil {
 		return a, err
 	}

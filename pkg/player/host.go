@@ -44,12 +44,6 @@ type Hosted struct {
 	done    chan struct{}
 }
 
-// CanHost says why [Host] cannot work on this machine, or returns nil.
-func CanHost() error {
-	_, err := findHubd()
-	return err
-}
-
 func findHubd() (string, error) {
 	if runtime.GOOS != "linux" {
 		return "", errors.New("a hub runs only on Linux")

@@ -9,8 +9,8 @@ import (
 	"github.com/sortie/sortie/protocol/lobby"
 )
 
-// MaxMessages is how many messages wait for [Hub.Messages]. Past it the oldest go.
-const MaxMessages = 2048
+// maxMessages is how many messages wait for [Hub.Messages]. Past it the oldest go.
+const maxMessages = 2048
 
 // Messages takes the chat, whispers and announcements that have arrived since
 // the last call. They include the player's own. Each comes once and in order,
@@ -91,7 +91,7 @@ func (h *Hub) keepNotice(text string) {
 }
 
 func (h *Hub) keep(message lobby.Message) {
-	if len(h.messages) == MaxMessages {
+	if len(h.messages) == maxMessages {
 		h.messages = h.messages[1:]
 	}
 	h.messages = append(h.messages, message)

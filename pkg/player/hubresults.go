@@ -17,14 +17,9 @@ func (h *Hub) History(ctx context.Context, query lobby.History) ([]lobby.Match, 
 	return reply.Matches, err
 }
 
-// Leaderboard lists a game's best players: by rating, or by their scores under its
-// default options. A limit of 0 means 20.
-func (h *Hub) Leaderboard(ctx context.Context, gameName string, limit int) (lobby.Leaderboard, error) {
-	return h.LeaderboardWith(ctx, lobby.Ranking{Game: gameName, Limit: limit})
-}
-
-// LeaderboardWith is [Hub.Leaderboard] for the scores under other options.
-func (h *Hub) LeaderboardWith(ctx context.Context, request lobby.Ranking) (board lobby.Leaderboard, err error) {
+// Leaderboard lists a game's best players: by rating, or by their scores under the
+// request's options. A limit of 0 means 20.
+func (h *Hub) Leaderboard(ctx context.Context, request lobby.Ranking) (board lobby.Leaderboard, err error) {
 	err = h.call(ctx, lobby.IDLeaderboard, request, &board)
 	return board, err
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
-// MaxNotices is how many notices wait for [Room.Notices]. Past it the oldest go.
-const MaxNotices = 8192
+// maxNotices is how many notices wait for [Room.Notices]. Past it the oldest go.
+const maxNotices = 8192
 
 // NoticeKind says what a [Notice] is about.
 type NoticeKind uint8
@@ -117,7 +117,7 @@ func (h *roomHandler) answer(id uint64, refusal *play.Error) {
 }
 
 func (h *roomHandler) notify(notice Notice) {
-	if len(h.notices) == MaxNotices {
+	if len(h.notices) == maxNotices {
 		h.notices = h.notices[1:]
 	}
 	h.notices = append(h.notices, notice)

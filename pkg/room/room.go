@@ -21,8 +21,8 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
-// DefaultGrace is how long a seat is held for a player who has vanished.
-const DefaultGrace = 60 * time.Second
+// defaultGrace is how long a seat is held for a player who has vanished.
+const defaultGrace = 60 * time.Second
 
 // Host is how a room acts on the world. No method may call back into the room,
 // or keep the memory of a slice.
@@ -49,7 +49,7 @@ type Config struct {
 	// players are seated.
 	Countdown time.Duration
 	// Grace is how long a seat is held for a player who has vanished, counting
-	// only time in which the room ran. Zero means DefaultGrace.
+	// only time in which the room ran. Zero means defaultGrace.
 	Grace time.Duration
 	// Rand is the source of keys and seeds: crypto/rand, outside simulations.
 	Rand io.Reader
@@ -99,7 +99,7 @@ func New(cfg Config, host Host, now time.Duration) (*Room, error) {
 		return nil, err
 	}
 	s := &state{
-		ID: cfg.ID, Game: info.Name, Options: options, Files: cfg.Files, Grace: cmp.Or(cfg.Grace, DefaultGrace), Countdown: cfg.Countdown,
+		ID: cfg.ID, Game: info.Name, Options: options, Files: cfg.Files, Grace: cmp.Or(cfg.Grace, defaultGrace), Countdown: cfg.Countdown,
 		Members: make([]*member, info.MaxSeats), Entrants: make([]Player, info.MaxSeats),
 	}
 	s.attach(cfg.Game, host.Finished)

@@ -49,7 +49,7 @@ func (in *Inputs) Parse(message []byte) error {
 	r := wire.NewReader(body(message))
 	r.Array(4, maxElements)
 	in.Snapshot = uint64(r.Int(0, math.MaxInt64-1))
-	in.Match, in.Step = uint32(r.Int(0, math.MaxInt32)), uint32(r.Int(0, MaxStep))
+	in.Match, in.Step = uint32(r.Int(0, math.MaxInt32)), uint32(r.Int(0, maxStep))
 	in.Buttons = in.Buttons[:0]
 	values := r.Array(0, 2*MaxInputs)
 	if values%2 != 0 {

@@ -36,8 +36,8 @@ func (n Notice) Validate() error {
 	return cmp.Or(wire.CheckText("the name", n.Name, MaxName), wire.CheckText("the message", n.Text, MaxChat))
 }
 
-// MaxEventArgs is the most numbers in an [Event].
-const MaxEventArgs = 32
+// maxEventArgs is the most numbers in an [Event].
+const maxEventArgs = 32
 
 // Event is something that the game wants a player not to miss.
 type Event struct {
@@ -56,7 +56,7 @@ func (Event) Kind() Kind { return KindEvent }
 func (e Event) Validate() error {
 	err := cmp.Or(
 		checkRange("the type", e.Type, 0, math.MaxUint8),
-		checkRange("the number of arguments", int64(len(e.Args)), 0, MaxEventArgs),
+		checkRange("the number of arguments", int64(len(e.Args)), 0, maxEventArgs),
 		checkRange("the size of the text", int64(len(e.Text)), 0, MaxText),
 		wire.CheckText("the text", e.Text, MaxText),
 	)

@@ -82,7 +82,7 @@ func TestMessagesReadBack(t *testing.T) {
 func TestAnEventsOwnCodecAgreesWithTheLibrary(t *testing.T) {
 	for _, size := range []int{0, 1, 15, 16, 31, 32, 255, 256, MaxText} {
 		event := Event{Serial: uint64(size) << 20, Type: int64(size % 256), Text: strings.Repeat("x", size)}
-		for i := range int64(size % (MaxEventArgs + 1)) {
+		for i := range int64(size % (maxEventArgs + 1)) {
 			event.Args = append(event.Args, -i<<i>>5)
 		}
 		if got, want := event.AppendTo([]byte{9})[1:], Encode(event); !slices.Equal(got, want) {

@@ -24,8 +24,8 @@ const (
 	Playing Phase = "playing"
 )
 
-// MaxStepRate is the most steps a second that a roster may declare.
-const MaxStepRate = 120
+// maxStepRate is the most steps a second that a roster may declare.
+const maxStepRate = 120
 
 // Roster is the whole state of a room, outside its match. It is the first
 // message on a stream, and comes again whenever any of it changes.
@@ -95,7 +95,7 @@ func (r Roster) Validate() error {
 		wire.CheckText("the phase", string(r.Phase), MaxName),
 		checkRange("max_seats", r.MaxSeats, 1, MaxSeats),
 		checkRange("min_seats", r.MinSeats, 1, r.MaxSeats),
-		checkRange("step_rate", r.StepRate, 1, MaxStepRate),
+		checkRange("step_rate", r.StepRate, 1, maxStepRate),
 		checkRange("the seat", r.Seat, -1, r.MaxSeats-1),
 		checkRange("the number of seats", int64(len(r.Seats)), 0, r.MaxSeats),
 		checkRange("starts_in", r.StartsIn, 0, math.MaxInt32),
@@ -116,7 +116,7 @@ func (r Roster) Validate() error {
 	}
 	return cmp.Or(err,
 		checkRange("the result's match", r.Result.Match, 1, r.Match),
-		checkRange("the result's steps", r.Result.Steps, 0, MaxStep),
+		checkRange("the result's steps", r.Result.Steps, 0, maxStep),
 		checkRange("the number of scores", int64(len(r.Result.Scores)), 0, r.MaxSeats),
 	)
 }

@@ -9,15 +9,15 @@ import (
 
 // Limits of a [Snapshot].
 const (
-	// MaxStep is the highest step number in any message.
-	MaxStep = math.MaxInt32
+	// maxStep is the highest step number in any message.
+	maxStep = math.MaxInt32
 	// BaselineWindow is how many snapshots a client keeps: a baseline is always
 	// fewer than this many before the snapshot that builds on it.
 	BaselineWindow = 128
 	// MaxEdits is the most integers in a snapshot's edits.
 	MaxEdits = 1 << 19
-	// MaxEditBytes is the most bytes that they take before compression.
-	MaxEditBytes = 1 << 21
+	// maxEditBytes is the most bytes that they take before compression.
+	maxEditBytes = 1 << 21
 	// MaxEarlyMs bounds the report on a client's inputs, either way.
 	MaxEarlyMs = 30000
 
@@ -96,14 +96,14 @@ func ParseSnapshot(message []byte, edits []int32) (Snapshot, []int32, error) {
 	if back := r.Int(0, min(int64(s.Number), BaselineWindow)-1); back > 0 {
 		s.Baseline = s.Number - uint64(back)
 	}
-	s.Match, s.Step = uint32(r.Int(1, math.MaxInt32)), uint32(r.Int(0, MaxStep))
+	s.Match, s.Step = uint32(r.Int(1, math.MaxInt32)), uint32(r.Int(0, maxStep))
 	edits, err := readEdits(&r, edits)
 	if err != nil {
 		return Snapshot{}, edits, fmt.Errorf("snapshot: %w", err)
 	}
 	if s.Timed = elements >= 7; s.Timed {
 		step := int64(s.Step)
-		s.InputStep = uint32(step + r.Int(-step, MaxStep-step))
+		s.InputStep = uint32(step + r.Int(-step, maxStep-step))
 		s.EarlyMs = int32(r.Int(-MaxEarlyMs, MaxEarlyMs))
 	}
 	if r.Err() != nil {
@@ -120,7 +120,7 @@ func ParseEdits(value []byte, edits []int32) ([]int32, error) {
 
 func readEdits(r *wire.Reader, edits []int32) ([]int32, error) {
 	if packed, compressed := r.Binary(); compressed {
-		array, err := wire.Decompress(nil, packed, MaxEditBytes)
+		array, err := wire.Decompress(nil, packed, maxEditBytes)
 		if err != nil {
 			return edits, err
 		}

@@ -82,7 +82,7 @@ type Reader struct {
 
 // NewReader guards data and returns a reader of it.
 func NewReader(data []byte) Reader {
-	return Reader{data: data, err: Guard(data)}
+	return Reader{data: data, err: guard(data)}
 }
 
 // Err returns the first error.

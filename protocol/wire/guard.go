@@ -9,17 +9,17 @@ import (
 	"unicode/utf8"
 )
 
-// MaxDepth is how deeply arrays and maps may nest in a message.
-const MaxDepth = 16
+// maxDepth is how deeply arrays and maps may nest in a message.
+const maxDepth = 16
 
 // ErrMalformed is wrapped by every error about a message's encoding.
 var ErrMalformed = errors.New("malformed message")
 
-// Guard checks that data is exactly one msgpack value that is safe to decode:
-// every declared length is really there, nesting is at most MaxDepth, strings
+// guard checks that data is exactly one msgpack value that is safe to decode:
+// every declared length is really there, nesting is at most maxDepth, strings
 // are UTF-8, and there is no extension type. The msgpack library allocates what
 // a length declares, so nine unchecked bytes could end the process.
-func Guard(data []byte) error {
+func guard(data []byte) error {
 	rest, err := skipValue(data)
 	if err != nil {
 		return err
@@ -33,7 +33,7 @@ func Guard(data []byte) error {
 // skipValue checks one value, without recursion, and returns what follows it.
 func skipValue(data []byte) ([]byte, error) {
 	// owed[d] counts the values that the container at depth d still needs.
-	owed := [MaxDepth + 1]uint64{1}
+	owed := [maxDepth + 1]uint64{1}
 	for depth := 0; depth >= 0; {
 		if owed[depth] == 0 {
 			depth--
@@ -47,8 +47,8 @@ func skipValue(data []byte) ([]byte, error) {
 		data = rest
 		switch h.family {
 		case familyArray, familyMap:
-			if depth == MaxDepth {
-				return nil, malformed("nested deeper than %d", MaxDepth)
+			if depth == maxDepth {
+				return nil, malformed("nested deeper than %d", maxDepth)
 			}
 			depth++
 			owed[depth] = h.size

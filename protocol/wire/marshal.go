@@ -29,7 +29,7 @@ func Marshal(v any) ([]byte, error) {
 // integers should be 64 bits wide with their ranges checked in Validate, since
 // the decoder truncates silently. It must hold no interface and no time.Time.
 func Unmarshal(data []byte, v any) error {
-	if err := Guard(data); err != nil {
+	if err := guard(data); err != nil {
 		return err
 	}
 	if err := msgpack.Unmarshal(data, v); err != nil {

@@ -37,7 +37,7 @@ var hostile = map[string]string{
 	"huge bin":                 "81a464617461c6ffffffff",
 	"huge map":                 "dfffffffff",
 	"huge map key":             "81dbffffffff",
-	"deep unknown field":       "81a178" + strings.Repeat("91", MaxDepth) + "00",
+	"deep unknown field":       "81a178" + strings.Repeat("91", maxDepth) + "00",
 	"extension":                "d6ff00000000",
 	"unused code":              "c1",
 	"trailing byte":            "8000",
@@ -58,14 +58,14 @@ func unhex(t testing.TB, s string) []byte {
 
 func TestHostileMessagesNeverReachTheDecoder(t *testing.T) {
 	for name, data := range hostile {
-		if err := Guard(unhex(t, data)); !errors.Is(err, ErrMalformed) {
-			t.Errorf("%s: Guard returned %v", name, err)
+		if err := guard(unhex(t, data)); !errors.Is(err, ErrMalformed) {
+			t.Errorf("%s: guard returned %v", name, err)
 		}
 		if err := Unmarshal(unhex(t, data), new(sample)); !errors.Is(err, ErrMalformed) {
 			t.Errorf("%s: Unmarshal returned %v", name, err)
 		}
 	}
-	if err := Guard(unhex(t, strings.Repeat("91", MaxDepth)+"00")); err != nil {
+	if err := guard(unhex(t, strings.Repeat("91", maxDepth)+"00")); err != nil {
 		t.Errorf("nesting at the limit: %v", err)
 	}
 }
@@ -185,7 +185,7 @@ func FuzzGuard(f *testing.F) {
 	good, _ := Marshal(sample{Name: "a", Data: []byte{1}, Nested: []sample{{Count: 7}}, Table: map[string]string{"k": "v"}})
 	f.Add(good)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if Guard(data) != nil {
+		if guard(data) != nil {
 			return
 		}
 		rest := bytes.NewReader(data)

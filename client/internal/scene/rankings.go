@@ -37,7 +37,7 @@ func (l *lobbyScreen) rankingsPage() *page {
 			wanted = boards[options.Index]
 		}
 		fetch(l.Shell, p, func(ctx context.Context) (lobby.Leaderboard, error) {
-			return hub.LeaderboardWith(ctx, lobby.Ranking{Game: name, Options: wanted.Options, Limit: rankedShown})
+			return hub.Leaderboard(ctx, lobby.Ranking{Game: name, Options: wanted.Options, Limit: rankedShown})
 		}, func(board lobby.Leaderboard) {
 			boards, options.Values, p.filters = board.Boards, nil, []ui.Widget{filter}
 			options.Index = max(slices.IndexFunc(boards, func(b lobby.Board) bool { return maps.Equal(b.Options, wanted.Options) }), 0)

@@ -37,7 +37,7 @@ func (c *client) leaderboard(ctx context.Context, r request) (_ string, err erro
 			return "", err
 		}
 	}
-	board, err := c.hub.LeaderboardWith(ctx, query)
+	board, err := c.hub.Leaderboard(ctx, query)
 	for _, other := range board.Boards {
 		if !maps.Equal(other.Options, board.Options) {
 			line := quote(query.Game)

@@ -109,7 +109,7 @@ func TestTheDatabaseMayVanish(t *testing.T) {
 		}
 		h.dial("Bob").Close()
 		eventually(t, "Ann has a leaderboard", func() bool {
-			board, err := ann.Leaderboard(t.Context(), "faulty", 1)
+			board, err := ann.Leaderboard(t.Context(), lobby.Ranking{Game: "faulty", Limit: 1})
 			return err == nil && len(board.Standings) == 1 && board.Standings[0].Played == matches
 		})
 	}

@@ -69,15 +69,15 @@ func TestScoresCompareOnlyUnderTheSameOptions(t *testing.T) {
 		check(t, room.Command(ctx, "finish"))
 	}
 	eventually(t, "all are stored", func() bool { return len(ask[[]admin.Result](h, "results")) == 3 })
-	usual := must(client.Leaderboard(ctx, "faulty", 0))
+	usual := must(client.Leaderboard(ctx, lobby.Ranking{Game: "faulty"}))
 	if len(usual.Standings) != 2 || fmt.Sprint(usual.Boards) != "[default options at=7]" {
 		t.Errorf("the default board is %+v", usual)
 	}
-	other := must(client.LeaderboardWith(ctx, lobby.Ranking{Game: "faulty", Options: game.Options{"at": "7", "fault": "none"}}))
+	other := must(client.Leaderboard(ctx, lobby.Ranking{Game: "faulty", Options: game.Options{"at": "7", "fault": "none"}}))
 	if len(other.Standings) != 1 || other.Standings[0].Name != "Cy" || fmt.Sprint(other.Options) != "map[at:7]" {
 		t.Errorf("the other is %+v", other)
 	}
-	refused(t, failure(client.LeaderboardWith(ctx, lobby.Ranking{Game: "faulty", Options: game.Options{"ta": "7"}})), lobby.CodeBadOption)
+	refused(t, failure(client.Leaderboard(ctx, lobby.Ranking{Game: "faulty", Options: game.Options{"ta": "7"}})), lobby.CodeBadOption)
 	box := player.Console{Hub: client}
 	contains(t, strings.Join(must(box.Do(ctx, "/top faulty")).Lines, "\n"), "See also /top faulty at=7")
 	contains(t, strings.Join(must(box.Do(ctx, "/top faulty at=7")).Lines, "\n"), "faulty with at=7, by best score:\n1. Cy")

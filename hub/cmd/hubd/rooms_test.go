@@ -131,7 +131,7 @@ func TestRatingsCountEachResultOnce(t *testing.T) {
 	h.duel(ann, bob, lobby.Create{}, "draw", nil)
 	hears(t, bob, "a draw ended the duel match")
 
-	board := must(bob.Leaderboard(ctx, "duel", 1))
+	board := must(bob.Leaderboard(ctx, lobby.Ranking{Game: "duel", Limit: 1}))
 	if got := fmt.Sprint(board.Rated, board.Standings, board.Own); got != "true [{1 Ann false 1515 2 1 1}] &{2 Bob true 1485 2 0 1}" {
 		t.Errorf("the leaderboard is %s", got)
 	}
