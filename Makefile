@@ -16,7 +16,7 @@ SHIPPED := RIG_BIN='$(CURDIR)/bin' CGO_ENABLED=0
 
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
-.PHONY: build servers client sdl run test lint bench soak fuzz test-systemd dist test-dist install install-servers clean help
+.PHONY: build servers client sdl run test lint promises bench soak fuzz test-systemd dist test-dist install install-servers clean help
 
 build: servers client ## Build all five programs into bin/ (the default)
 
@@ -43,6 +43,9 @@ test: ## Run the tests (PACKAGES=./pkg/... ARGS='-run Name' for some)
 lint: sdl ## Run golangci-lint and go vet
 	scripts/lint.sh $(PACKAGES)
 	go vet $(PACKAGES)
+
+promises: sdl ## Record additions to the API, flags, keys, routes and messages
+	@go run ./scripts/promises
 
 bench: servers sdl ## Measure against the targets (ARGS=--list names the parts; ARGS=faults runs one)
 	@scripts/setup.sh desktop namespaces
