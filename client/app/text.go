@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 
+	"github.com/sortie/sortie/client/internal/hubbook"
 	"github.com/sortie/sortie/client/internal/settings"
 	"github.com/sortie/sortie/client/internal/text"
 	"github.com/sortie/sortie/pkg/cli"
@@ -25,7 +25,7 @@ func (line *commandLine) runText(ctx context.Context, dir settings.Dir, games []
 	saved, _ := dir.Load() // only the address is wanted, and --hub does without it
 	config := text.Config{
 		Name: checked.Name, Trust: line.Trust, Line: checked.Line, Strict: line.Text.Strict,
-		GuestDir: filepath.Join(string(dir), "guests"),
+		Book: hubbook.Open(dir.BookPath()),
 	}
 	switch {
 	case line.Hub == "" && saved.Hub == "":

@@ -43,9 +43,7 @@ func (b *Book) TakeGuest(address, name string) *Guest {
 		if file.Holder > 0 && file.Holder != os.Getpid() && alive(file.Holder) {
 			continue
 		}
-		if file.Token != "" {
-			_ = write(path, guestFile{file.Token, os.Getpid()}) // Keep reports a folder that cannot be written.
-		}
+		_ = write(path, guestFile{file.Token, os.Getpid()}) // Keep reports a folder that cannot be written.
 		return &Guest{Token: file.Token, book: b, path: path}
 	}
 }
@@ -61,9 +59,21 @@ func (g *Guest) Keep(token string) error {
 func (g *Guest) Release() {
 	g.book.mu.Lock()
 	defer g.book.mu.Unlock()
-	if file := read[guestFile](g.path); file.Holder == os.Getpid() {
+	switch file := read[guestFile](g.path); {
+	case file.Holder != os.Getpid():
+	case file.Token == "":
+		os.Remove(g.path)
+	default:
 		_ = write(g.path, guestFile{Token: file.Token})
 	}
+}
+
+// Drop forgets the guest. That is for when an account has its name, since the
+// guest would come back as "Ann#2".
+func (g *Guest) Drop() {
+	g.book.mu.Lock()
+	defer g.book.mu.Unlock()
+	os.Remove(g.path)
 }
 
 func alive(pid int) bool {

@@ -68,24 +68,34 @@ func (s *Shell) collect() {
 	}
 }
 
-// inOrder makes a request once those before it have been answered, and gives
-// its outcome to then.
-func (s *Shell) inOrder(call func(context.Context) error, then func(error)) {
-	before, done := s.lastInOrder, make(chan struct{})
-	s.lastInOrder = done
-	ctx, cancel := context.WithTimeout(s.ctx, requestTimeout)
+// queue is background work that is done in order. It closes once the last is done.
+type queue chan struct{}
+
+// enqueue does work after all that is in the queue, and gives its outcome to then.
+func (s *Shell) enqueue(q *queue, work func() error, then func(error)) {
+	before, done := *q, make(queue)
+	*q = done
 	s.background(func() func() {
 		defer close(done)
-		defer cancel()
 		if before != nil {
 			<-before
 		}
-		err := ctx.Err()
-		if err == nil {
-			err = call(ctx)
-		}
+		err := work()
 		return func() { then(err) }
 	})
+}
+
+// inOrder makes a request once those before it have been answered, and gives
+// its outcome to then.
+func (s *Shell) inOrder(call func(context.Context) error, then func(error)) {
+	ctx, cancel := context.WithTimeout(s.ctx, requestTimeout)
+	s.enqueue(&s.requests, func() error {
+		defer cancel()
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return call(ctx)
+	}, then)
 }
 
 // refused shows why a request failed, if it did.

@@ -107,7 +107,10 @@ func (s *Shell) dialer(a *attempt) func(context.Context) (login, error) {
 		if lobby.CodeOf(err) == lobby.CodeBadToken {
 			_ = book.DropToken(a.address, options.Token) // if it stays, it is refused again
 		} else if err == nil && a.password != "" {
-			_ = book.TakeGuest(a.address, a.name).Keep("") // a guest of that name would come back as "Ann#2"
+			book.TakeGuest(a.address, a.name).Drop()
+		}
+		if err != nil && l.guest != nil {
+			l.guest.Release()
 		}
 		return l, err
 	}

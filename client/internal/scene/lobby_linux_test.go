@@ -52,22 +52,22 @@ func testAccounts(t *testing.T, h *realHub) {
 		token := c.book.Hub(h.Addr).Token
 		return token != old && token == c.visit.state.Token && c.dialog == nil
 	})
-	files, _ := filepath.Glob(filepath.Join(string(c.config.Dir), "hubs", "*"))
-	for _, path := range append(files, c.config.Dir.Path()) {
+	files, _ := filepath.Glob(filepath.Join(string(c.savedDir()), "hubs", "*"))
+	for _, path := range append(files, c.savedDir().Path()) {
 		if text, _ := os.ReadFile(path); strings.Contains(string(text), "secret") {
 			t.Errorf("a password is in %s", path)
 		}
 	}
 
 	// A second client needs no password. The first is told, and does not fight back.
-	second := h.enter(Config{Dir: c.config.Dir})
+	second := h.enter(Config{Dir: c.savedDir()})
 	c.told("Logged in elsewhere", "Ada logged in from somewhere else")
 	c.look("second-login")
 	h.must(second.hub.Refresh(t.Context()))
 	if state := second.visit.state; state.Guest || state.Name != "Ada" || c.hub != nil {
 		t.Fatalf("the second client is %+v, and the first has the hub %v", state, c.hub)
 	}
-	if guest := h.enter(Config{Dir: c.config.Dir, Name: "Bo"}); !guest.visit.state.Guest {
+	if guest := h.enter(Config{Dir: c.savedDir(), Name: "Bo"}); !guest.visit.state.Guest {
 		t.Error("another --name took the saved account")
 	}
 

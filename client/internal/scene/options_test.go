@@ -43,7 +43,7 @@ func TestOptionsAreSavedAndUsedWithAnyOneDevice(t *testing.T) {
 		c := start(t, Config{})
 		change(c)
 		c.reach("Menu")
-		c = startSolo(t, c.config.Dir)
+		c = startSolo(t, c.savedDir())
 		want := settings.Settings{Name: "q", MusicVolume: 65, EffectsVolume: 85, FullScreen: true, Scaling: settings.Whole, Resolution: 720, AutoFire: true}
 		if !reflect.DeepEqual(c.Settings(), want) {
 			t.Fatalf("by %s, the next run has %+v, want %+v", device, c.Settings(), want)
@@ -108,7 +108,7 @@ func TestRebindingInAPausedMatch(t *testing.T) {
 	r := c.overlay.(*rebinder)
 	expect := func(up, fire []input.Key) {
 		t.Helper()
-		if got := start(t, Config{Dir: c.config.Dir}).bound(c.seat.game); !slices.Equal(got[0].Keys, up) || !slices.Equal(got[1].Keys, fire) {
+		if got := start(t, Config{Dir: c.savedDir()}).bound(c.seat.game); !slices.Equal(got[0].Keys, up) || !slices.Equal(got[1].Keys, fire) {
 			t.Fatalf("the next run has %v and %v, want %v and %v", got[0].Keys, got[1].Keys, up, fire)
 		}
 	}

@@ -223,3 +223,11 @@ func (a *arena) admitAbsent(name string) {
 		a.t.Fatal(err)
 	}
 }
+
+// savedDir returns the client's folder, once it holds the settings in force.
+func (c *client) savedDir() settings.Dir {
+	if c.saves != nil {
+		<-c.saves
+	}
+	return c.config.Dir
+}

@@ -67,7 +67,7 @@ func TestBadAddressIsExplainedAndNotSaved(t *testing.T) {
 	c.write("127.0.0.1:99999")
 	c.tap(input.KeyEnter)
 	c.expectToast("from 1 to 65535")
-	if saved, err := c.config.Dir.Load(); saved.Hub != "" || err != nil || c.Title() != "Multiplayer" {
+	if saved, err := c.savedDir().Load(); saved.Hub != "" || err != nil || c.Title() != "Multiplayer" {
 		t.Errorf("saved %+v, %v, on the screen %q", saved, err, c.Title())
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -101,8 +100,8 @@ type Shell struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	calls  sync.WaitGroup
-	// lastInOrder closes once the last call of inOrder has been answered.
-	lastInOrder chan struct{}
+	// Requests to a room keep their order, and so do changes to the settings file.
+	requests, saves queue
 
 	mu       sync.Mutex
 	finished []func() // what background calls have left for the drawing goroutine
@@ -110,7 +109,7 @@ type Shell struct {
 
 // New returns a shell on its first screen. Close it after use.
 func New(config Config) *Shell {
-	s := &Shell{config: config, held: map[input.Key]bool{}, book: hubbook.Open(filepath.Join(string(config.Dir), "hubs"))}
+	s := &Shell{config: config, held: map[input.Key]bool{}, book: hubbook.Open(config.Dir.BookPath())}
 	s.desk = &ui.Desk{Mixer: sound.NewMixer(), Layout: config.KeyLabel}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.painter.once = make(chan struct{})
@@ -270,15 +269,19 @@ func (s *Shell) top() screen {
 	return s.screen
 }
 
-// save changes the settings for this run and, if it can, for later ones.
+// save changes the settings for this run and, if it can, for later ones. It
+// calls change once more on another goroutine, since a disk may be slow.
 func (s *Shell) save(change func(*settings.Settings)) {
 	change(&s.settings)
 	if s.seat != nil {
 		s.controls = s.bound(s.seat.game)
 	}
-	if err := s.config.Dir.Update(change); err != nil {
-		s.Warn("The settings were not saved", err)
-	}
+	dir := s.config.Dir
+	s.enqueue(&s.saves, func() error { return dir.Update(change) }, func(err error) {
+		if err != nil {
+			s.Warn("The settings were not saved", err)
+		}
+	})
 }
 
 // Warn tells the player, and the log, of a trouble that stops nothing.

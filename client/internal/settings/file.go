@@ -37,6 +37,9 @@ func DefaultDir() (Dir, error) {
 // PinsPath returns the file of known hubs and their keys.
 func (d Dir) PinsPath() string { return filepath.Join(string(d), "known_hubs") }
 
+// BookPath returns the folder of remembered hubs and logins.
+func (d Dir) BookPath() string { return filepath.Join(string(d), "hubs") }
+
 // Path returns the settings file.
 func (d Dir) Path() string { return filepath.Join(string(d), "settings.toml") }
 

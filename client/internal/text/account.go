@@ -29,13 +29,13 @@ func (c *client) dial(ctx context.Context, options player.HubOptions) (string, e
 		return "", lobby.Errorf(lobby.CodeWrongState, "you are logged in as %s: LOGOUT first", c.hub.State().Name)
 	}
 	options.Pins, options.Trust = c.Pins, c.Trust
-	var orphan guestFile
+	guest := c.Book.TakeGuest(c.Hub, options.Name)
 	if options.Password == "" && !options.SignUp {
-		orphan, options.Token = findOrphan(c.GuestDir, c.Hub, options.Name)
+		options.Token = guest.Token
 	}
 	hub, err := player.Dial(ctx, c.Hub, options)
 	if c.unreachable = nil; err != nil {
-		if lobby.CodeOf(err) == "" && !errors.Is(err, context.Canceled) {
+		if guest.Release(); lobby.CodeOf(err) == "" && !errors.Is(err, context.Canceled) {
 			c.unreachable = err
 		}
 		return "", err
@@ -43,10 +43,10 @@ func (c *client) dial(ctx context.Context, options player.HubOptions) (string, e
 	c.disconnect() // from a room that outlasted an earlier login
 	c.hub, c.hubDown = hub, false
 	state := hub.State()
-	if orphan.remove(); state.Guest {
-		if c.guest, err = keepGuest(c.GuestDir, c.Hub, options.Name, state.Token); err != nil {
-			c.say("INFO", "If this program is killed, you will not get your seat back: %v", err)
-		}
+	if !state.Guest {
+		guest.Drop()
+	} else if c.guest, err = guest, guest.Keep(state.Token); err != nil {
+		c.say("INFO", "If this program is killed, you will not get your seat back: %v", err)
 	}
 	if state.HeldRoom != 0 {
 		c.say("HELD", "%d", state.HeldRoom)
@@ -55,6 +55,13 @@ func (c *client) dial(ctx context.Context, options player.HubOptions) (string, e
 		}
 	}
 	return quote(state.Name) + flag(state.Guest, "guest") + flag(state.Admin, "administrator"), nil
+}
+
+func (c *client) releaseGuest() {
+	if c.guest != nil {
+		c.guest.Release()
+	}
+	c.guest = nil
 }
 
 func (c *client) changePassword(ctx context.Context, r request) (string, error) {

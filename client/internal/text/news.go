@@ -57,7 +57,7 @@ func (c *client) reportHub() {
 		if err := c.hub.Err(); err != nil {
 			c.say("CLOSED", "hub %s %v", codeOf(err), err)
 		}
-		c.guest.remove()
+		c.releaseGuest()
 		c.hub = nil
 	}
 }

@@ -155,7 +155,7 @@ func (c *client) quickPlay(ctx context.Context, r request) (string, error) {
 // sit takes the place that connect gets, and shows the room and any match in it.
 func (c *client) sit(ctx context.Context, connect func(player.RoomOptions) (*player.Room, error)) (string, error) {
 	s := newSeat()
-	room, err := connect(player.RoomOptions{Line: c.Line, Observer: player.Observer{Snapshot: s.noteView}})
+	room, err := connect(player.RoomOptions{Line: c.Line})
 	if err != nil {
 		return "", err
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/sortie/sortie/pkg/game"
@@ -16,7 +15,7 @@ import (
 	"github.com/sortie/sortie/protocol/play"
 )
 
-// viewPatience bounds the wait for the view that follows a room's answer.
+// viewPatience bounds the wait for a match's first view.
 const viewPatience = 5 * time.Second
 
 // seat is the player's place in a room, and what they have been told of it.
@@ -25,35 +24,22 @@ type seat struct {
 	turnBased bool
 	narrator  narration.Narrator // or nil
 
-	// views counts those that have come, and viewed signals each.
-	views  atomic.Uint64
-	viewed chan struct{}
-
 	state player.RoomState
 	// names is by seat, as words. One who left keeps theirs until another sits there.
 	names [game.MaxSeats]string
 	// frame is the newest view, which has been described if the game is turn-based.
-	// Its Match is 0 before the first. frameViews is the count that it is as new as.
-	frame      player.Frame
-	frameViews uint64
+	// Its Match is 0 before the first.
+	frame player.Frame
 	// told is the last result that needs no more telling.
 	told *player.Result
 }
 
 func newSeat() *seat {
-	s := &seat{viewed: make(chan struct{}, 1)}
+	s := new(seat)
 	for i := range s.names {
 		s.names[i] = fmt.Sprint("seat", i+1)
 	}
 	return s
-}
-
-func (s *seat) noteView(player.SnapshotInfo) {
-	s.views.Add(1)
-	select {
-	case s.viewed <- struct{}{}:
-	default:
-	}
 }
 
 func (s *seat) playing() bool { return s.state.Phase == play.Playing }
@@ -79,12 +65,11 @@ func (s *seat) moment() narration.Moment {
 // look takes the newest view, and reports whether it shows anything new.
 func (s *seat) look() bool {
 	var newest player.Frame
-	views := s.views.Load()
 	if !s.room.Frame(&newest) || newest.Match != s.state.Match { // its roster will follow
 		return false
 	}
 	old := s.frame
-	s.frame, s.frameViews = newest, views
+	s.frame = newest
 	if old.Match != newest.Match {
 		return true
 	}
@@ -162,12 +147,5 @@ func (c *client) gameCommand(ctx context.Context, first, line string) (string, e
 
 // play sends the game a command. In a turn-based game its OK follows the new view.
 func (c *client) play(ctx context.Context, r request) (string, error) {
-	s, before := c.seat, c.seat.views.Load()
-	if err := s.room.Command(ctx, strings.Join(strings.Fields(r.text), " ")); err != nil || !s.turnBased {
-		return "", err
-	}
-	ctx, cancel := context.WithTimeout(ctx, viewPatience)
-	defer cancel()
-	_ = c.await(ctx, func() bool { return c.seat != s || s.frameViews > before }) // the room has taken it, whatever follows
-	return "", nil
+	return "", c.seat.room.Command(ctx, strings.Join(strings.Fields(r.text), " "))
 }

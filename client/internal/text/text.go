@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sortie/sortie/client/internal/hubbook"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/game/narration"
 	"github.com/sortie/sortie/pkg/netsim"
@@ -34,8 +35,8 @@ type Config struct {
 	// Name, if set, logs in as a guest before any input is read. Join, if set, is
 	// then the room to join.
 	Name, Join string
-	// GuestDir keeps guests' logins while they last.
-	GuestDir string
+	// Book keeps guests' logins.
+	Book *hubbook.Book
 	// Line imitates a bad line to rooms.
 	Line  netsim.Line
 	Games []game.Game
@@ -51,7 +52,8 @@ type client struct {
 	hub *player.Hub
 	// hubDown says that the player has been told of a gap in the hub's link.
 	hubDown bool
-	guest   guestFile
+	// guest is nil unless the login is a guest's.
+	guest *hubbook.Guest
 	// unreachable is why the last attempt to reach the hub failed, if it did.
 	unreachable error
 	seat        *seat
@@ -132,14 +134,12 @@ func (c *client) next(ctx context.Context, lines <-chan inputLine) (inputLine, b
 
 // sleep waits for a line, the end of ctx, or news, which it tells.
 func (c *client) sleep(ctx context.Context, lines <-chan inputLine) (line inputLine, woken, more bool) {
-	var hubChanged, hubDone, roomChanged, viewed <-chan struct{}
+	var hubChanged, hubDone, roomChanged <-chan struct{}
 	if c.hub != nil {
 		hubChanged, hubDone = c.hub.Changed(), c.hub.Done()
 	}
 	if c.seat != nil {
-		if roomChanged = c.seat.room.Changed(); c.seat.turnBased {
-			viewed = c.seat.viewed
-		}
+		roomChanged = c.seat.room.Changed()
 	}
 	select {
 	case line, more = <-lines:
@@ -149,7 +149,6 @@ func (c *client) sleep(ctx context.Context, lines <-chan inputLine) (line inputL
 	case <-hubChanged:
 	case <-hubDone:
 	case <-roomChanged:
-	case <-viewed:
 	}
 	c.report()
 	return line, true, true
@@ -202,6 +201,6 @@ func (c *client) disconnect() {
 	if c.seat != nil {
 		c.seat.room.Leave()
 	}
-	c.guest.remove()
+	c.releaseGuest()
 	c.hub, c.seat = nil, nil
 }

@@ -6,14 +6,12 @@ import (
 	"io"
 	"net"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
-	"time"
 
+	"github.com/sortie/sortie/client/internal/hubbook"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/games/banqi"
 )
@@ -22,7 +20,7 @@ import (
 
 func run(t *testing.T, config Config, input string) ([]string, error) {
 	var out strings.Builder
-	config.Games, config.GuestDir = []game.Game{banqi.Game{}}, t.TempDir()
+	config.Games, config.Book = []game.Game{banqi.Game{}}, hubbook.Open(t.TempDir())
 	err := Run(t.Context(), config, strings.NewReader(input), &out)
 	return strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n"), err
 }
@@ -145,35 +143,4 @@ func FuzzQuote(f *testing.F) {
 			t.Errorf("%q is written %s, and read as %q, %v", text, quote(text), words, err)
 		}
 	})
-}
-
-func TestOnlyADeadClientsGuestIsTakenUp(t *testing.T) {
-	dir := t.TempDir()
-	living, err := keepGuest(dir, "hub:1", "ann", "secret")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, token := findOrphan(dir, "hub:1", "ann"); token != "" {
-		t.Error("a living client's login was taken")
-	}
-	dead := exec.Command(os.Args[0], "-test.list=^$")
-	if err := dead.Run(); err != nil {
-		t.Fatal(err)
-	}
-	orphan := filepath.Join(dir, fmt.Sprint(guestKey("hub:1", "ann"), "-", dead.Process.Pid))
-	if err := os.Rename(string(living), orphan); err != nil {
-		t.Fatal(err)
-	}
-	for who, want := range map[[2]string]string{{"hub:1", "ann"}: "secret", {"hub:1", "bob"}: "", {"hub:2", "ann"}: ""} {
-		if _, token := findOrphan(dir, who[0], who[1]); token != want {
-			t.Errorf("%v gets the token %q", who, token)
-		}
-	}
-	if err := os.Chtimes(orphan, time.Time{}, time.Now().Add(-2*guestFileLife)); err != nil {
-		t.Fatal(err)
-	}
-	findOrphan(dir, "hub:2", "bob")
-	if left, _ := os.ReadDir(dir); len(left) > 0 {
-		t.Errorf("an old file is left: %v", left)
-	}
 }
