@@ -27,12 +27,8 @@ import (
 	"github.com/sortie/sortie/protocol/control"
 )
 
-const (
-	// openTimeout ends a process whose hub died before giving it a room.
-	openTimeout = 15 * time.Second
-	// bufferBytes holds a status. gRPC's default is sized for bulk transfers.
-	bufferBytes = 4 << 10
-)
+// bufferBytes holds a status. gRPC's default is sized for bulk transfers.
+const bufferBytes = 4 << 10
 
 // Main is the whole of a room program that offers the given games. It does not
 // return. What a game prints goes to its room's log.
@@ -70,12 +66,19 @@ func gameNames(games []game.Game) ([]string, error) {
 	return names, nil
 }
 
-// serve answers the hub, and runs the room that it opens on this goroutine.
+// serve answers the hub, and runs the room that it opens on this goroutine. Until
+// then the process lives only as long as the hub that started it.
 func serve(games []game.Game) error {
 	runtime.GOMAXPROCS(1)
 	runtime.MemProfileRate = 0 // Nobody reads the profile, and its table is large.
 	terminate := make(chan os.Signal, 1)
 	signal.Notify(terminate, syscall.SIGTERM)
+
+	// This comes before the handshake, which a hub that is gone already would not take.
+	hub, err := watchParent()
+	if err != nil {
+		return fmt.Errorf("watch the hub: %w", err)
+	}
 
 	r := newRunner(games)
 	s := newService(games)
@@ -89,12 +92,11 @@ func serve(games []game.Game) error {
 		terminate <- syscall.SIGTERM // No hub can reach the room any more.
 	}()
 
-	timeout := time.NewTimer(openTimeout)
 	for {
 		select {
 		case call := <-s.opens:
 			if call(r); r.engine != nil {
-				timeout.Stop()
+				hub.release()
 				time.AfterFunc(firstTrim, trimMemory)
 				close(s.opened)
 				r.run(s.calls, terminate)
@@ -103,8 +105,8 @@ func serve(games []game.Game) error {
 		case <-terminate:
 			// Dying of the signal tells the hub that the program is not at fault.
 			return syscall.Kill(os.Getpid(), syscall.SIGKILL)
-		case <-timeout.C:
-			return fmt.Errorf("no hub opened a room within %v", openTimeout)
+		case <-hub.gone:
+			return nil
 		}
 	}
 }

@@ -68,9 +68,9 @@ func compareCosts(t rig.T, out *table, s settings) {
 	sortie := &contender{name: "Sortie", round: func(t rig.T) cost {
 		n := rig.NewNet(t)
 		hub, bots := startRooms(t, n, costRooms)
-		pids := hub.RoomPIDs()
-		c := measureCost(t, n, hub.Port, window, append(pids, hub.PID()))
-		roomMemory = append(roomMemory, pss(t, pids...)/costRooms)
+		rig.Eventually(t, "the hub's spare to start", func() bool { return len(hub.SparePIDs()) == 1 })
+		c := measureCost(t, n, hub.Port, window, serverPIDs(hub))
+		roomMemory = append(roomMemory, pss(t, hub.RoomPIDs()...)/costRooms)
 		recording = recording && recordsReplays(hub)
 		reports = append(reports, bots.Stop())
 		return c
@@ -142,6 +142,11 @@ func startRooms(t rig.T, n *rig.Net, rooms int) (*rig.Hub, *rig.Bots) {
 	bots := hub.Bots(rig.Swarm(100, "--rooms", strconv.Itoa(rooms))...)
 	bots.WaitPlay(rooms*players, 1)
 	return hub, bots
+}
+
+// serverPIDs lists all of a hub's processes.
+func serverPIDs(hub *rig.Hub) []int {
+	return slices.Concat(hub.RoomPIDs(), hub.SparePIDs(), []int{hub.PID()})
 }
 
 func recordsReplays(hub *rig.Hub) bool {

@@ -31,7 +31,7 @@ func init() {
 func scale(t rig.T, out *table, window time.Duration) {
 	hub, bots := startRooms(t, nil, scaleRooms)
 	time.Sleep(min(warmUp, window))
-	servers := append(hub.RoomPIDs(), hub.PID())
+	servers := serverPIDs(hub)
 	from, serving, playing := time.Now(), cpuTime(t, servers...), cpuTime(t, bots.PID())
 	time.Sleep(window)
 	to, serving, playing := time.Now(), cpuTime(t, servers...)-serving, cpuTime(t, bots.PID())-playing

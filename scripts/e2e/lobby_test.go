@@ -114,9 +114,7 @@ func TestLobbyOfAHostEndsWithTheHost(t *testing.T) {
 	awaitLine(t, host, "host true, neighbour false")
 	visitor := playRole(t, den, "visitor")
 	awaitLine(t, visitor, "heard 1: Ann's game at 10.7.0.1:4242, admin false\nseated")
-	if running := rig.ProcessesUnder(dir); len(running) != 2 {
-		t.Fatalf("the hub and its room are %v", running)
-	}
+	rig.Eventually(t, "the hub, its room and its spare to run", func() bool { return len(rig.ProcessesUnder(dir)) == 3 })
 
 	host.Signal(os.Kill) // it alone, and not its process group
 	awaitLine(t, visitor, "closed: the player who hosted the hub has left; the operator closed the room")

@@ -111,6 +111,8 @@ func soak(t rig.T, s settings, v *verdicts) {
 		r.Joined, r.Bots, r.Dropped, r.Rewinds, r.Events, r.EventsLost, r.EventsRepeated)
 
 	v.check(settles(func() bool { return len(hub.Rooms())+len(hub.RoomPIDs()) == 0 }), "room processes left: %v", hub.RoomPIDs())
+	spares, _ := os.ReadDir(hub.SpareDir())
+	v.check(len(hub.SparePIDs()) == 1 && len(spares) == 1, "spare processes: %v, in %d folders", hub.SparePIDs(), len(spares))
 	v.check(len(n.UDPPorts()) == 0, "UDP ports left: %v", n.UDPPorts())
 	idle, _ := splitDatabase(idleDescriptors)
 	var held, database []string
@@ -140,7 +142,7 @@ func newFiles(hub *rig.Hub, old []string) (strays []string, replays int) {
 	for _, path := range files {
 		replay := strings.TrimSuffix(path, filepath.Ext(path)) + control.ReplaySuffix
 		switch {
-		case slices.Contains(old, path):
+		case slices.Contains(old, path), strings.HasPrefix(path, hub.SpareDir()):
 		case filepath.Dir(path) != filepath.Join(hub.DataDir, "replays") || !slices.Contains(files, replay):
 			strays = append(strays, path)
 		case path == replay:

@@ -45,9 +45,7 @@ func TestService(t *testing.T) {
 	}
 	noneLeft := func() bool { return m.try("pgrep -u sortie").Code == 1 }
 
-	if count := m.sh("pgrep -c -u sortie"); count != "2" {
-		t.Errorf("the user sortie has %s processes, want the hub and a room", count)
-	}
+	rig.Eventually(t, "the user sortie to run the hub, a room and a spare", func() bool { return m.sh("pgrep -c -u sortie") == "3" })
 	if result := m.try("setpriv --reuid=nobody --regid=nogroup --clear-groups env HOME=/nonexistent hubctl status"); result.Code != 1 || !strings.Contains(result.Stderr, "sudo") {
 		t.Errorf("hubctl should tell another user to use sudo: %v", result)
 	}

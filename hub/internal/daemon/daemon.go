@@ -228,6 +228,7 @@ func (h *hub) openRooms(cfg *config.Config) error {
 	h.lobby = lobby.New(h.store, h.log, h.lobbySettings(cfg))
 	h.rooms, err = supervisor.Open(supervisor.Config{
 		Dir: cfg.DataDir, FilesDir: cfg.FilesDir, Settings: settings, Log: h.log, StoreResult: h.storeResult, Ended: h.roomEnded,
+		Spare: true,
 	})
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ import (
 // runHub is a hub in a process of its own. It prints room 1's pid whenever that
 // changes, and ends with its standard input.
 func runHub(dir string) {
-	s, err := Open(Config{Dir: dir, Settings: Settings{
+	s, err := Open(Config{Dir: dir, Spare: true, Settings: Settings{
 		Programs: []string{testroomd}, MaxRooms: 1, Bind: netip.MustParseAddr("127.0.0.1"), ReplayBudget: 1 << 20,
 	}})
 	if err != nil {
@@ -261,18 +261,6 @@ func TestNoWayBackPastTheNewBuildsCheckpoint(t *testing.T) {
 	r.successor(room)
 	g := r.join(room, "ada")
 	r.eventually("the new build plays", func() bool { g.playsOn(); return g.nextSteps() > 0 })
-}
-
-func TestProcessThatGetsNoRoomExits(t *testing.T) {
-	r := newRig(t)
-	p, l, err := fork(r.program, t.TempDir()) // And then its hub dies.
-	r.must(err)
-	defer p.release()
-	defer p.kill()
-	l.close()
-	if !p.waitExit(patience) {
-		t.Error("the process stays")
-	}
 }
 
 func TestUnreachableRoomIsReplaced(t *testing.T) {

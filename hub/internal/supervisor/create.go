@@ -118,7 +118,12 @@ func (o *owner) syncRecordSoon() {
 	o.dir.syncRecord()
 }
 
-func (o *owner) openNew() error {
+// startNew gives a new room a directory, and a process in it.
+func (o *owner) startNew() error {
+	defer o.s.spares.want(o.snapshot().Game)
+	if o.takeSpare() {
+		return nil
+	}
 	if err := o.dir.make(); err != nil {
 		return err
 	}
@@ -128,6 +133,13 @@ func (o *owner) openNew() error {
 	}
 	if err := o.fork(); err != nil {
 		return fmt.Errorf("the room program %w", err)
+	}
+	return nil
+}
+
+func (o *owner) openNew() error {
+	if err := o.startNew(); err != nil {
+		return err
 	}
 	busy := map[int]bool{}
 	for {

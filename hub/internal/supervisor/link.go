@@ -45,6 +45,7 @@ func dial(dir, socket string, pid int) (*link, error) {
 			Backoff:           backoff.Config{BaseDelay: redialPause, Multiplier: 1, MaxDelay: redialPause},
 			MinConnectTimeout: openTimeout,
 		}),
+		grpc.WithIdleTimeout(0), // A spare may wait for days.
 		grpc.WithStaticStreamWindowSize(control.WindowBytes), grpc.WithStaticConnWindowSize(control.WindowBytes),
 		grpc.WithReadBufferSize(bufferBytes), grpc.WithWriteBufferSize(bufferBytes),
 	)

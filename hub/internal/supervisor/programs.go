@@ -90,6 +90,19 @@ func (p *programs) link(ctx context.Context, paths []string, name, target string
 	return nil
 }
 
+// isCurrent reports whether file is what link would make now.
+func (p *programs) isCurrent(paths []string, name, file string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	b, _, err := p.lookup(context.Background(), paths, name)
+	if err != nil {
+		return false
+	}
+	current, currentErr := os.Stat(b.copy)
+	given, givenErr := os.Stat(file)
+	return currentErr == nil && givenErr == nil && os.SameFile(current, given)
+}
+
 func (p *programs) lookup(ctx context.Context, paths []string, name string) (*build, game.Info, error) {
 	err := p.refresh(ctx, paths)
 	var names []string

@@ -67,6 +67,7 @@ type rig struct {
 	data     string
 	program  string
 	settings Settings
+	spare    bool
 
 	mu       sync.Mutex
 	stored   []Result
@@ -137,7 +138,7 @@ func (r *rig) open() {
 	r.t.Helper()
 	var err error
 	r.Supervisor, err = Open(Config{
-		Dir: r.data, Settings: r.settings, Log: slog.New(slog.NewTextHandler(r.t.Output(), nil)),
+		Dir: r.data, Settings: r.settings, Spare: r.spare, Log: slog.New(slog.NewTextHandler(r.t.Output(), nil)),
 		StoreResult: func(_ context.Context, result Result) error {
 			r.mu.Lock()
 			defer r.mu.Unlock()

@@ -32,12 +32,13 @@ const (
 const (
 	roomsFolder   = "rooms"
 	buildsFolder  = "builds"
+	spareFolder   = "spare"
 	resultsFolder = "results"
 	replaysFolder = "replays"
 	reportsFolder = "reports"
 )
 
-var ownFolders = []string{roomsFolder, buildsFolder, resultsFolder, replaysFolder, reportsFolder}
+var ownFolders = []string{roomsFolder, buildsFolder, spareFolder, resultsFolder, replaysFolder, reportsFolder}
 
 // Supervisor owns the room processes of one data directory. Its methods are
 // safe for concurrent use.
@@ -47,6 +48,7 @@ type Supervisor struct {
 	ended    func(Room, play.Reason)
 	unlock   func()
 	programs *programs
+	spares   spares
 	results  *results
 	replays  *replays
 	files    optionFiles
@@ -100,6 +102,7 @@ func Open(cfg Config) (*Supervisor, error) {
 	s := &Supervisor{
 		dir: dir, log: log, ended: cfg.Ended, unlock: unlock, settings: settings,
 		programs: &programs{dir: filepath.Join(dir, buildsFolder)},
+		spares:   spares{wanted: make(chan string, 1)},
 		results:  startResults(filepath.Join(dir, resultsFolder), cfg.StoreResult, log),
 		replays:  startReplays(filepath.Join(dir, replaysFolder), settings.ReplayBudget, log),
 		files:    optionFiles{dir: cmp.Or(cfg.FilesDir, dir)},
@@ -109,6 +112,9 @@ func Open(cfg Config) (*Supervisor, error) {
 		owners:   map[string]*owner{},
 	}
 	s.adopt(entries)
+	if cfg.Spare {
+		s.workers.Go(s.keepSpare)
+	}
 	return s, nil
 }
 

@@ -30,12 +30,14 @@ var (
 // Config is what a [Supervisor] keeps for its whole life.
 type Config struct {
 	// Dir is the hub's data directory. The supervisor owns rooms, builds,
-	// results, replays and reports inside it.
+	// spare, results, replays and reports inside it.
 	Dir string
 	// FilesDir holds the folders whose files options may name. Empty means Dir.
 	FilesDir string
 	// Settings are the first settings.
 	Settings Settings
+	// Spare keeps a process started for the next new room.
+	Spare bool
 	// Log receives what happens to rooms. Nil discards it.
 	Log *slog.Logger
 	// StoreResult stores a result durably. It may get one match several times,

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -193,7 +194,16 @@ func (h *Hub) WaitPlaying(n int) []Room {
 }
 
 // RoomPIDs lists this hub's live room processes, as the kernel sees them.
-func (h *Hub) RoomPIDs() []int { return ProcessesUnder(h.dir) }
+func (h *Hub) RoomPIDs() []int {
+	all, spares := ProcessesUnder(h.dir), h.SparePIDs()
+	return slices.DeleteFunc(all, func(pid int) bool { return slices.Contains(spares, pid) })
+}
+
+// SpareDir holds the process that waits for the next new room.
+func (h *Hub) SpareDir() string { return filepath.Join(h.DataDir, "spare") }
+
+// SparePIDs lists the processes that wait for a room.
+func (h *Hub) SparePIDs() []int { return ProcessesUnder(h.SpareDir()) }
 
 // Files lists the paths of all that is in the hub's data directory and its
 // temporary one.
