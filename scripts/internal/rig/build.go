@@ -16,6 +16,7 @@ const binVariable = "RIG_BIN"
 var packages = map[string]string{
 	"hubd":       "./hub/cmd/hubd",
 	"hubctl":     "./hub/cmd/hubctl",
+	"hub-init":   "./hub/cmd/hub-init",
 	"roomd":      "./roomd/cmd/roomd",
 	"sortie":     "./client/cmd/sortie",
 	"sortie-bot": "./client/cmd/sortie-bot",
