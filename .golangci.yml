@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [systemd, dist]
+  build-tags: [systemd, dist, kubernetes]
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused

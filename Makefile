@@ -16,7 +16,7 @@ SHIPPED := RIG_BIN='$(CURDIR)/bin' CGO_ENABLED=0
 
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
-.PHONY: build servers client sdl run test lint promises bench soak fuzz test-systemd dist test-dist install install-servers clean help
+.PHONY: build servers client sdl run test lint promises bench soak fuzz test-systemd dist test-dist image test-cluster install install-servers clean help
 
 build: servers client ## Build all five programs into bin/ (the default)
 
@@ -43,6 +43,7 @@ test: ## Run the tests (PACKAGES=./pkg/... ARGS='-run Name' for some)
 lint: sdl ## Run golangci-lint and go vet
 	scripts/lint.sh $(PACKAGES)
 	go vet $(PACKAGES)
+	$(if $(filter ./...,$(PACKAGES)),cd scripts/image && "$$(../tool.sh golangci-lint)" run --allow-serial-runners)
 
 promises: sdl ## Record additions to the API, flags, keys, routes and messages
 	@go run ./scripts/promises
@@ -69,6 +70,14 @@ dist: ## Write Debian packages, tarballs and a Windows zip to dist/ (VERSION=v1.
 test-dist: dist ## Install each package, and the source in two ways, and play on it (root)
 	@scripts/setup.sh desktop namespaces systemd wine
 	@go test -count=1 -v -p=1 -timeout=1h -tags=systemd,dist -run '^TestShipped' $(ARGS) ./scripts/systemd ./scripts/e2e
+
+image: ## Write the container image for amd64 and arm64 to dist/ (VERSION=v1.2.3)
+	@scripts/setup.sh
+	@scripts/image/build.sh dist '$(VERSION)'
+
+test-cluster: servers ## Apply the manifests to a real Kubernetes, and play through an update and a drain (root)
+	@scripts/setup.sh namespaces postgres kubernetes
+	@$(SHIPPED) go test -count=1 -v -timeout=30m -tags=kubernetes $(ARGS) ./scripts/kubernetes
 
 # Under sudo, install what the user has built: root may have no Go, and would
 # leave files in bin/ that the user cannot replace.

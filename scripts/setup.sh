@@ -6,6 +6,7 @@
 #   namespaces   to test on networks of our own
 #   postgres     to test the PostgreSQL store
 #   systemd      to test the service
+#   kubernetes   to test the manifests
 #   dist         to build the packages
 #   wine         to test the Windows client
 #
@@ -55,6 +56,11 @@ for group; do
 	systemd)
 		has debootstrap || want debootstrap debootstrap debootstrap
 		has systemd-nspawn || want systemd-container systemd-container systemd
+		;;
+	kubernetes)
+		has containerd || want containerd containerd containerd
+		has runc || want runc runc runc
+		has openssl || want openssl openssl openssl
 		;;
 	dist)
 		has x86_64-w64-mingw32-gcc || want gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc

@@ -5,49 +5,16 @@
 # windows. The default is all.
 set -eu
 
-mkdir -p "$1"
-out=$(cd "$1" && pwd) version=$2
-shift 2
+. "$(dirname "$0")/common.sh"
 [ $# -gt 0 ] || set -- amd64 arm64 client windows
-cd "$(dirname "$0")/../.."
-umask 022
-
-if [ -z "$version" ]; then
-	if tag=$(git describe --tags --match 'v[0-9]*' 2>/dev/null); then
-		version=$(echo "$tag" | sed -E 's/-([0-9]+)-(g[0-9a-f]+)$/+\1.\2/')
-	elif commit=$(git rev-parse --short HEAD 2>/dev/null); then
-		version=v0.0.0+$(git rev-list --count HEAD).g$commit
-	fi
-fi
-version=${version#v}
-case $version in
-'' | [!0-9]* | *[!0-9A-Za-z.+-]*)
-	echo "\"$version\" is not a version. Give one such as VERSION=v1.2.3 or VERSION=v1.3.0-rc1." >&2
-	exit 2
-	;;
-esac
 
 # nfpm's files read these two. To dpkg, 1.3.0~rc1 comes before 1.3.0.
 DEB_VERSION=$(echo "$version" | tr - '~')
 DEB_MAINTAINER='Sortie <https://github.com/sortie/sortie/issues>'
-# Every file bears the time of the commit, and not that of the build.
-SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git log -1 --format=%ct 2>/dev/null || date +%s)}
-export DEB_VERSION DEB_MAINTAINER SOURCE_DATE_EPOCH
+export DEB_VERSION DEB_MAINTAINER
 
 here=$PWD/scripts/dist
 nfpm=$(scripts/tool.sh nfpm)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-trap 'exit 1' INT TERM
-mkdir "$work/release"
-
-# compile OUTPUT LDFLAGS PACKAGE...
-compile() {
-	output=$1 ldflags=$2
-	shift 2
-	go build -trimpath -buildvcs=false -o "$output" \
-		-ldflags="-s -w -X github.com/sortie/sortie/pkg/cli.version=v$version $ldflags" "$@"
-}
 
 # document DIR PACKAGE... adds the manual, and the licences of the packages.
 document() {

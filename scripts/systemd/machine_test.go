@@ -7,11 +7,9 @@ package systemd
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -36,7 +34,8 @@ func newMachine(t *testing.T, src string) *machine {
 	if os.Geteuid() != 0 {
 		t.Fatal(`this test needs root: put sudo env PATH="$PATH" before make`)
 	}
-	m := &machine{t: t, src: src, root: filepath.Join(rig.TempDir(t), "root"), net: rig.NewNet(t), cgroups: childCgroups(t)}
+	m := &machine{t: t, src: src, root: filepath.Join(rig.TempDir(t), "root"), net: rig.NewNet(t)}
+	m.cgroups = rig.ChildCgroups(t, func(hierarchy string) bool { return hierarchy == "name=systemd" || hierarchy == "" })
 	rig.Must(t, exec.Command("cp", "-a", debianRoot(t), m.root))
 	// Debian's installer writes this file, and debootstrap does not.
 	rig.Check(t, os.WriteFile(filepath.Join(m.root, "etc/hosts"), []byte("127.0.0.1 localhost\n"), 0o644))
@@ -58,49 +57,6 @@ func debianRoot(t *testing.T) string {
 	rig.MustBuild(t, exec.Command("unshare", "--mount", "debootstrap", "--variant=minbase", "--include="+packages, "bookworm", root+".new"))
 	rig.Check(t, os.Rename(root+".new", root))
 	return root
-}
-
-// childCgroups makes a cgroup beneath ours in each hierarchy that systemd
-// manages, so that the container rearranges nothing of the host's.
-func childCgroups(t *testing.T) []string {
-	own, err := os.ReadFile("/proc/self/cgroup")
-	rig.Check(t, err)
-	var children []string
-	for line := range strings.Lines(string(own)) {
-		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		mount := "/sys/fs/cgroup"
-		if fields[1] == "name=systemd" {
-			mount += "/systemd"
-		} else if fields[1] != "" {
-			continue
-		} else if _, err := os.Stat(mount + "/unified"); err == nil {
-			mount += "/unified"
-		}
-		// One name for all, because systemd-nspawn mirrors each in the other.
-		child := filepath.Join(mount, fields[2], fmt.Sprintf("sortie-test-%d", os.Getpid()))
-		rig.Check(t, os.Mkdir(child, 0o755))
-		t.Cleanup(func() {
-			rig.Eventually(t, "the container's cgroups to empty", func() bool { return removeCgroup(child) == nil })
-		})
-		children = append(children, child)
-	}
-	return children
-}
-
-func removeCgroup(top string) error {
-	var dirs []string
-	err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			dirs = append(dirs, path)
-		}
-		return err
-	})
-	for _, dir := range slices.Backward(dirs) {
-		if err := os.Remove(dir); err != nil {
-			return err
-		}
-	}
-	return err
 }
 
 const bootScript = `set -e
