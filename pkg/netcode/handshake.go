@@ -21,10 +21,9 @@ const (
 // MaxGreeting is the most bytes that either side may put in a handshake.
 const MaxGreeting = 96
 
-var suite = noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256)
-
 // newHandshake starts Noise_NNpsk0_25519_ChaChaPoly_SHA256.
 func newHandshake(link uint8, key Key, random io.Reader, initiator bool) *noise.HandshakeState {
+	suite := noise.NewCipherSuite(new(ephemeral), noise.CipherChaChaPoly, noise.HashSHA256)
 	return must(noise.NewHandshakeState(noise.Config{
 		CipherSuite: suite, Pattern: noise.HandshakeNN, Initiator: initiator, Random: random,
 		Prologue: append([]byte(prologue), link), PresharedKey: key[:], PresharedKeyPlacement: 0,
