@@ -3,6 +3,7 @@ package ecs
 import (
 	"fmt"
 	"iter"
+	"slices"
 )
 
 // Store holds one component of type T for each entity that has one. A pointer
@@ -26,9 +27,11 @@ func (s *Store[T]) Set(e Entity, value T) {
 	if !s.registry.Alive(e) {
 		panic(fmt.Sprintf("ecs: entity %d does not exist", e))
 	}
-	for len(s.values) <= int(e) {
-		var zero T
-		s.values = append(s.values, zero)
+	if int(e) >= len(s.values) {
+		// It grows with the registry, so that a rare component does not do so late.
+		words := 2 * len(s.registry.alive.words)
+		s.values = append(s.values, make([]T, words*wordBits-len(s.values))...)
+		s.present.words = slices.Grow(s.present.words, words-len(s.present.words))
 	}
 	s.values[e] = value
 	s.present.set(e)

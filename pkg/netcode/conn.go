@@ -8,6 +8,9 @@ import (
 	"github.com/flynn/noise"
 )
 
+// usualFrames is more than a packet has in ordinary play.
+const usualFrames = 8
+
 // Conn is an established connection: one pair of traffic keys, and all that is
 // known about the line. A [Client] or [Peer] makes one with each handshake, and
 // feeds and flushes it.
@@ -43,7 +46,8 @@ func newConn(link uint8, atRoom bool, stream *Stream, sending, receiving *noise.
 		link: link, atRoom: atRoom, sealer: newTrafficKey(sending), opener: newTrafficKey(receiving),
 		rtt: newRoundTrip(), heardAt: now, sentAt: now,
 		stream: stream, inbox: inbox{next: stream.Committed}, committed: stream.Released,
-		outbox: outbox{wake: Never, heldFrom: math.MaxUint64},
+		outbox: outbox{wake: Never, heldFrom: math.MaxUint64, messages: make([]byte, 0, MaxUnreliable), ends: make([]int, 0, usualFrames)},
+		frames: make([]frame, 0, usualFrames),
 	}
 }
 

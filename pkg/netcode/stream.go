@@ -15,6 +15,8 @@ const (
 	streamWindow = 128
 	// maxSpare is how many released pieces' memory a stream keeps.
 	maxSpare = 32
+	// smallPiece holds an event.
+	smallPiece = 48
 )
 
 // Stream is the lasting state of the reliable messages to and from one seat.
@@ -53,6 +55,9 @@ func (s *Stream) Write(message []byte) {
 	if len(message) > MaxReliable {
 		panic(fmt.Sprintf("netcode: a reliable message of %d bytes passes the limit of %d", len(message), MaxReliable))
 	}
+	if s.spare == nil {
+		s.reserve()
+	}
 	for last := false; !last; {
 		var data []byte
 		if n := len(s.spare) - 1; n >= 0 {
@@ -61,6 +66,15 @@ func (s *Stream) Write(message []byte) {
 		size := min(len(message), pieceSize)
 		data, message, last = append(data, message[:size]...), message[size:], size == len(message)
 		s.Queue = append(s.Queue, Piece{Data: data, Last: last})
+	}
+}
+
+// reserve makes room for a burst of events, so that the first one costs no more
+// than later ones.
+func (s *Stream) reserve() {
+	s.Queue, s.spare = slices.Grow(s.Queue, maxSpare), make([][]byte, 0, maxSpare)
+	for piece := range slices.Chunk(make([]byte, maxSpare*smallPiece), smallPiece) {
+		s.spare = append(s.spare, piece[:0])
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 const (
 	recordHeadSize = 8
 	serialSize     = 8
+	// usualRecordBytes holds the operations of a tick that catches up.
+	usualRecordBytes = 1 << 10
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)

@@ -89,7 +89,7 @@ func (l *link) Greet(greeting []byte) ([]byte, bool) {
 // Connected starts the new connection's snapshots from nothing.
 func (l *link) Connected() {
 	l.feed.forget(&l.room.views)
-	l.feed, l.gate, l.inputs.newest = feed{}, gate{}, 0
+	l.feed, l.gate, l.inputs.newest = feed{unacked: make([]sentView, 0, viewsInHand)}, gate{}, 0
 }
 
 // Message takes a player's inputs.

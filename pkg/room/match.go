@@ -81,8 +81,11 @@ func (s *state) step(count uint64) {
 // wake returns the next step that may change anything: the very next, unless the
 // game is turn-based.
 func (s *state) wake() uint32 {
+	if !s.info.TurnBased {
+		return s.Step + 1
+	}
 	sleeper, sleeps := s.match.(game.Sleeper)
-	if !sleeps || !s.info.TurnBased {
+	if !sleeps {
 		return s.Step + 1
 	}
 	if step := sleeper.Wake(); step != 0 {

@@ -22,11 +22,17 @@ type Recorder interface {
 type recording struct {
 	recorder Recorder
 	matchID  string // or "" between matches
+	// revealer is found once, since an assertion allocates now and then for its cache.
+	revealer game.Revealer
 	// previous is the last view recorded, and frames counts them.
 	previous          *sharedView
 	frames            int
 	revision, changes uint64
 	events, data      []byte
+}
+
+func newRecording(recorder Recorder) recording {
+	return recording{recorder: recorder, events: make([]byte, 0, usualRecordBytes), data: make([]byte, 0, usualViewBytes/2)}
 }
 
 func (c *recording) addEvent(message []byte) { c.events = reel.AppendMessage(c.events, message) }
@@ -45,13 +51,14 @@ func (r *Room) record() {
 	c.data = c.data[:0]
 	if begins {
 		c.matchID, c.data = s.MatchID, reel.AppendTake(c.data)
+		c.revealer, _ = s.match.(game.Revealer)
 	}
 	if begins || c.revision != s.revision {
 		c.revision, c.data = s.revision, reel.AppendMessage(c.data, play.Encode(s.roster(game.Spectator)))
 	}
 	c.data, c.events = append(c.data, c.events...), c.events[:0]
 	if begins || c.changes != s.changes {
-		view, baseline := r.views.forReplay(s), c.previous
+		view, baseline := r.views.forReplay(s, c.revealer), c.previous
 		if c.frames%framesPerKey == 0 {
 			baseline = nil
 		}

@@ -108,9 +108,9 @@ func New(cfg Config, host Host, now time.Duration) (*Room, error) {
 
 func newRoom(s *state, host Host, random io.Reader, now time.Duration) *Room {
 	r := &Room{host: host, random: random, state: s, pilots: make([]*pilot, s.info.MaxSeats), tickedAt: now, awakeSince: now}
-	r.views.current = make([]*sharedView, s.info.MaxSeats+1)
+	r.views, r.batch.record = newViews(s.info.MaxSeats), make([]byte, 0, usualRecordBytes)
 	if recorder, records := host.(Recorder); records {
-		r.recording.recorder, s.published = recorder, r.recording.addEvent
+		r.recording, s.published = newRecording(recorder), r.recording.addEvent
 	}
 	r.clock.rate = int64(s.info.StepRate)
 	r.syncLinks(now)

@@ -2,10 +2,18 @@ package room
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/internal/delta"
 	"github.com/sortie/sortie/protocol/play"
+)
+
+const (
+	// viewsInHand covers a line that stalls until it counts as congested.
+	viewsInHand = 12
+	// usualViewBytes holds the whole view of a busy scene, and its compressed copy.
+	usualViewBytes = 8 << 10
 )
 
 // sharedView is a view that several links may hold as a baseline.
@@ -24,6 +32,7 @@ type views struct {
 	// revealed is the replay's, if that is not the spectators'.
 	revealed *sharedView
 	spare    []*sharedView
+	made     int
 
 	encodings []encoding
 	encoded   []byte
@@ -35,6 +44,14 @@ type views struct {
 type encoding struct {
 	baseline, view *sharedView
 	start, end     int
+}
+
+func newViews(seats int) views {
+	return views{
+		current: make([]*sharedView, seats+1), spare: make([]*sharedView, 0, viewsInHand),
+		encodings: make([]encoding, 0, viewsInHand), encoded: make([]byte, 0, usualViewBytes),
+		edits: make([]int32, 0, usualViewBytes/4), message: make([]byte, 0, usualViewBytes/2),
+	}
 }
 
 // of returns what is seen from a place now.
@@ -49,10 +66,9 @@ func (v *views) of(s *state, place int) *sharedView {
 	return view
 }
 
-// forReplay returns what a replay shows now.
-func (v *views) forReplay(s *state) *sharedView {
-	revealer, reveals := s.match.(game.Revealer)
-	if !reveals {
+// forReplay returns what a replay shows now. revealer is the match, or nil.
+func (v *views) forReplay(s *state, revealer game.Revealer) *sharedView {
+	if revealer == nil {
 		return v.of(s, s.info.MaxSeats)
 	}
 	view, blank := v.renew(s, &v.revealed)
@@ -69,14 +85,23 @@ func (v *views) renew(s *state, slot **sharedView) (view *sharedView, blank bool
 	}
 	v.encodings, v.encoded = v.encodings[:0], v.encoded[:0] // their views' memory may be reused now
 	v.release(*slot)
-	if last := len(v.spare) - 1; last >= 0 {
-		view, v.spare = v.spare[last], v.spare[:last]
-	} else {
-		view = new(sharedView)
-	}
+	view = v.takeSpare()
 	view.changes, view.holders, *slot = s.changes, 1, view
 	view.Reset(s.Step)
 	return view, true
+}
+
+// takeSpare goes round the last few views to be released, so that all of them
+// have grown to fit the scene by the time that a player lags.
+func (v *views) takeSpare() *sharedView {
+	if len(v.spare) == 0 || v.made < viewsInHand {
+		v.made++
+		return new(sharedView)
+	}
+	at := max(0, len(v.spare)-viewsInHand)
+	view := v.spare[at]
+	v.spare = slices.Delete(v.spare, at, at+1)
+	return view
 }
 
 func (v *views) release(view *sharedView) {

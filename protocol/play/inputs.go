@@ -3,6 +3,7 @@ package play
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sortie/sortie/protocol/wire"
 )
@@ -50,7 +51,7 @@ func (in *Inputs) Parse(message []byte) error {
 	r.Array(4, maxElements)
 	in.Snapshot = uint64(r.Int(0, math.MaxInt64-1))
 	in.Match, in.Step = uint32(r.Int(0, math.MaxInt32)), uint32(r.Int(0, maxStep))
-	in.Buttons = in.Buttons[:0]
+	in.Buttons = slices.Grow(in.Buttons[:0], MaxInputs)
 	values := r.Array(0, 2*MaxInputs)
 	if values%2 != 0 {
 		return fmt.Errorf("inputs: %w: a run lacks its buttons", wire.ErrMalformed)

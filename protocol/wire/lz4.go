@@ -3,9 +3,17 @@ package wire
 import (
 	"encoding/binary"
 	"slices"
+	"sync"
 
 	"github.com/pierrec/lz4/v4"
 )
+
+// compressor is the process's one table, of 136 KiB. The library's own pool would
+// make a new one after every other garbage collection.
+var compressor struct {
+	sync.Mutex
+	lz4.Compressor
+}
 
 // Compress appends to dst the length of data, as a varint, and its LZ4 block.
 // If that would be no smaller than data, it returns dst as it was, and false.
@@ -13,8 +21,9 @@ func Compress(dst, data []byte) ([]byte, bool) {
 	out := binary.AppendUvarint(dst, uint64(len(data)))
 	bound := lz4.CompressBlockBound(len(data))
 	out = slices.Grow(out, bound)
-	// This function borrows its 136 KiB table from a pool, so it is safe to share.
-	n, err := lz4.CompressBlock(data, out[len(out):len(out)+bound], nil)
+	compressor.Lock()
+	n, err := compressor.CompressBlock(data, out[len(out):len(out)+bound])
+	compressor.Unlock()
 	if err != nil || n == 0 || len(out)+n-len(dst) >= len(data) {
 		return out[:len(dst)], false
 	}

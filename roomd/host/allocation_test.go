@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"fmt"
+	"path"
 	"runtime"
 	"strings"
 	"testing"
@@ -51,19 +52,35 @@ func (r *runner) tickDuring(t testing.TB, call func() error) {
 	must(t, <-done)
 }
 
-// allocationsIn runs n ticks in real time, and counts what they allocate.
-func (r *runner) allocationsIn(n int) int64 {
+// sites counts allocations by the line that made them.
+type sites map[string]int64
+
+func (s sites) total() (sum int64) {
+	for _, count := range s {
+		sum += count
+	}
+	return sum
+}
+
+// allocationsIn runs n ticks in real time, and returns what they allocate.
+func (r *runner) allocationsIn(n int) sites {
 	before := allocatedByTicks()
 	for range n {
 		at, _ := r.tick()
 		time.Sleep(at - r.now())
 	}
-	return allocatedByTicks() - before
+	made := allocatedByTicks()
+	for site, count := range before {
+		if made[site] -= count; made[site] == 0 {
+			delete(made, site)
+		}
+	}
+	return made
 }
 
 // allocatedByTicks goes by call stacks, because the players allocate in this
 // process too.
-func allocatedByTicks() (count int64) {
+func allocatedByTicks() sites {
 	runtime.GC() // which publishes the profile
 	var records []runtime.MemProfileRecord
 	n, fits := runtime.MemProfile(nil, true)
@@ -71,16 +88,20 @@ func allocatedByTicks() (count int64) {
 		records = make([]runtime.MemProfileRecord, n+100)
 		n, fits = runtime.MemProfile(records, true)
 	}
+	made := sites{}
 	for _, record := range records[:n] {
-		frames := runtime.CallersFrames(record.Stack())
+		frames, site := runtime.CallersFrames(record.Stack()), ""
 		for more := true; more; {
 			var frame runtime.Frame
-			if frame, more = frames.Next(); strings.HasSuffix(frame.Function, ".(*runner).tick") {
-				count += record.AllocObjects
+			if frame, more = frames.Next(); site == "" && strings.Contains(frame.Function, "/sortie/") {
+				site = fmt.Sprintf("%s:%d", path.Base(frame.File), frame.Line)
+			}
+			if strings.HasSuffix(frame.Function, ".(*runner).tick") {
+				made[site] += record.AllocObjects
 			}
 		}
 	}
-	return count
+	return made
 }
 
 // Buffers grow at first, and again if a player falls behind, so this waits for
@@ -88,31 +109,39 @@ func allocatedByTicks() (count int64) {
 func TestSteadyTickDoesNotAllocate(t *testing.T) {
 	const ticks = 10
 	r := playHere(t)
-	if r.allocationsIn(ticks) == 0 {
+	if r.allocationsIn(ticks).total() == 0 {
 		t.Fatal("no allocation was seen in a match's first ticks, so none can be")
 	}
 	for deadline := time.Now().Add(time.Minute); ; {
 		before := r.engine.Status()
 		allocations := r.allocationsIn(ticks)
 		after := r.engine.Status()
-		if allocations == 0 && after.Step >= before.Step+3*(ticks-1) && after.PacketsOut >= before.PacketsOut+4*(ticks-1) {
+		if allocations.total() == 0 && after.Step >= before.Step+3*(ticks-1) && after.PacketsOut >= before.PacketsOut+4*(ticks-1) {
 			return
 		}
 		if time.Now().After(deadline) {
-			t.Fatalf("%d allocations from step %d to %d", allocations, before.Step, after.Step)
+			t.Fatalf("from step %d to %d, ticks allocated at %v", before.Step, after.Step, allocations)
 		}
 	}
 }
 
 // BenchmarkTickAllocations counts over all ticks after the first 10 s, those
-// with a reliable event included.
+// with a reliable event included. Checkpoints come at their usual pace, but
+// between the ticks that count.
 func BenchmarkTickAllocations(b *testing.B) {
 	const ticks = 20
 	r := playHere(b)
 	r.allocationsIn(10 * ticks)
 	var allocations int64
-	for b.Loop() {
-		allocations += r.allocationsIn(ticks)
+	for second := time.Duration(0); b.Loop(); second += time.Second {
+		if second%checkpointInterval == 0 {
+			must(b, r.dir.Suspend(r.engine.Checkpoint(), false)) // which is a save that waits
+			r.saveAt = time.Hour
+		}
+		made := r.allocationsIn(ticks)
+		if allocations += made.total(); len(made) > 0 {
+			b.Logf("before step %d: %v", r.engine.Status().Step, made)
+		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(allocations)/float64(b.N*ticks), "allocs/tick")

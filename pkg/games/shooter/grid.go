@@ -9,6 +9,8 @@ const (
 	cellSize    = 32
 	gridColumns = (Width + cellSize - 1) / cellSize
 	gridRows    = (Height + cellSize - 1) / cellSize
+	// usualFriends is more ships, pods and shots than four players usually have.
+	usualFriends = 64
 )
 
 // grid is the broad phase of collision. It sorts the players' side, which is
@@ -31,6 +33,14 @@ type gridMember struct {
 	box    box
 	// testedBy is the last search that tested it: one may meet it in several cells.
 	testedBy int32
+}
+
+func newGrid() grid {
+	const usualCells = 4
+	return grid{
+		links: make([]gridLink, 0, usualFriends*usualCells), members: make([]gridMember, 0, usualFriends),
+		found: make([]ecs.Entity, 0, usualFriends),
+	}
 }
 
 func (g *grid) reset() {

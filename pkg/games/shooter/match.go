@@ -40,7 +40,7 @@ type match struct {
 }
 
 func newMatch() *match {
-	m := new(match)
+	m := &match{grid: newGrid(), contacts: make([]contact, 0, usualFriends)}
 	m.init()
 	return m
 }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -12,11 +13,12 @@ import (
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/games/shooter"
 	"github.com/sortie/sortie/pkg/netcode"
+	"github.com/sortie/sortie/pkg/netsim"
 	"github.com/sortie/sortie/pkg/room"
 )
 
 // warmUp is how long a tape runs before its ticks count as steady.
-const warmUp = 60 * time.Second
+const warmUp = 10 * time.Second
 
 // tape is all that a room was given in a match of four bots, so that the engine
 // can be measured with no players beside it. It is also that engine's host.
@@ -33,12 +35,12 @@ type tapedTick struct {
 	arrivals []arrival
 }
 
-func newTape(t testing.TB, size int) *tape {
+func newTape(t testing.TB, seed uint64, size int, line netsim.Line) *tape {
 	tp := &tape{config: room.Config{Game: shooter.Game{}, Options: game.Options{"swarm": strconv.Itoa(size)}}}
-	s := sceneWith(t, 1, 0, tp.config)
+	s := sceneWith(t, seed, 0, tp.config)
 	tp.random = *s.roomRandom
 	s.onTick = func(arrivals []arrival) { tp.ticks = append(tp.ticks, tapedTick{s.Now, slices.Clone(arrivals)}) }
-	s.seat(four(clean)...).start().Run(warmUp + 10*time.Second)
+	s.seat(four(line)...).start().Run(warmUp + 60*time.Second)
 	return tp
 }
 
@@ -74,31 +76,36 @@ func (tp *tape) Send(_ netcode.Path, datagram []byte) { tp.sent += len(datagram)
 func (tp *tape) Record(_ string, data []byte, _ bool) { tp.recorded += len(data) }
 func (tp *tape) Finished(room.Result)                 {}
 
-// A buffer may yet grow to a size that it never needed before, so a stray tick is
-// excused. Anything that allocates as a habit, even once a second, shows.
+// The runtime's count is the whole process's, so the best of a few replays counts:
+// what the room allocates, it does in each.
 func TestASteadyTickAllocatesNothing(t *testing.T) {
-	tp := newTape(t, 100)
-	r, ticks := tp.warm(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	var before, after runtime.MemStats
-	allocating := 0
-	for _, tick := range ticks {
-		runtime.ReadMemStats(&before)
-		tick.play(r)
-		if runtime.ReadMemStats(&after); after.Mallocs > before.Mallocs {
-			allocating++
+	for _, line := range []netsim.Line{clean, distant} {
+		tp, fewest := newTape(t, 1, 100, line), uint64(math.MaxUint64)
+		for try := 0; try < 5 && fewest > 0; try++ {
+			r, ticks := tp.warm(t)
+			var before, after runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&before)
+			for _, tick := range ticks {
+				tick.play(r)
+			}
+			runtime.ReadMemStats(&after)
+			fewest = min(fewest, after.Mallocs-before.Mallocs)
+			if status := r.Status(); status.Step < 4000 || tp.sent < 300_000 || tp.recorded == 0 || tp.journalled == 0 {
+				t.Fatalf("by step %d it sent %d bytes, recorded %d and journalled %d", status.Step, tp.sent, tp.recorded, tp.journalled)
+			}
 		}
-	}
-	t.Logf("%d of %d ticks allocated", allocating, len(ticks))
-	if status := r.Status(); allocating > 3 || status.Step < 4000 || tp.sent < 50_000 || tp.recorded == 0 || tp.journalled == 0 {
-		t.Errorf("by step %d it sent %d bytes, recorded %d and journalled %d", status.Step, tp.sent, tp.recorded, tp.journalled)
+		if fewest > 0 {
+			t.Errorf("a minute of ticks on the line %+v made %d allocations", line, fewest)
+		}
 	}
 }
 
 func BenchmarkTick(b *testing.B) {
 	for _, size := range []int{100, 1000} {
 		b.Run(fmt.Sprint("swarm=", size), func(b *testing.B) {
-			tp := newTape(b, size)
+			tp := newTape(b, 1, size, clean)
 			var r *room.Room
 			var ticks []tapedTick
 			b.ReportAllocs()
