@@ -16,7 +16,7 @@ SHIPPED := RIG_BIN='$(CURDIR)/bin' CGO_ENABLED=0
 
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
-.PHONY: build servers client sdl run test lint promises bench soak fuzz test-systemd dist test-dist image test-cluster install install-servers clean help
+.PHONY: build servers client sdl run test lint promises fixtures bench soak fuzz test-systemd dist test-dist image test-cluster install install-servers clean help
 
 build: servers client ## Build all five programs into bin/ (the default)
 
@@ -47,6 +47,10 @@ lint: sdl ## Run golangci-lint and go vet
 
 promises: sdl ## Record additions to the API, flags, keys, routes and messages
 	@go run ./scripts/promises
+
+fixtures: sdl ## Write a release's set of stored files, for later ones to open (VERSION=v1.2.3)
+	@scripts/setup.sh postgres
+	@go run ./scripts/fixtures '$(VERSION)'
 
 bench: servers sdl ## Measure against the targets (ARGS=--list names the parts; ARGS=faults runs one)
 	@scripts/setup.sh desktop namespaces
