@@ -52,7 +52,7 @@ const (
 var viewKit = []string{"client/app/view", "client/app/canvas", "client/app/input", "client/app/sound", "client/app/viewtest"}
 
 // core lists the pure packages. All of ours that they import must be pure too.
-var core = []string{"pkg/netcode", "pkg/room", "pkg/games", "pkg/game", "pkg/ecs", "pkg/fixed"}
+var core = []string{"pkg/netcode", "pkg/room", "pkg/internal/session", "pkg/games", "pkg/game", "pkg/ecs", "pkg/fixed"}
 
 // impure reports whether importing pkg reaches outside the process, or finds
 // chance that no seed governs.
