@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -19,6 +20,16 @@ import (
 // that start from source see only what is committed.
 
 const module = "github.com/sortie/sortie"
+
+// shipped returns the one file in dist/ that matches a pattern.
+func shipped(t *testing.T, pattern string) string {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join(rig.Root(t), "dist", pattern))
+	if len(files) != 1 {
+		t.Fatalf("want the one %s that `make dist` writes, got %v", pattern, files)
+	}
+	return files[0]
+}
 
 // publish returns a git URL that holds the checkout's last commit, and that commit.
 func publish(t *testing.T) (url, commit string) {
@@ -87,16 +98,42 @@ func TestShippedSourceByGoInstall(t *testing.T) {
 	playInstalled(t, bin)
 }
 
+// The client's package, and the one that it depends on, host with no service.
+func TestShippedClientHostsAGame(t *testing.T) {
+	t.Parallel()
+	root, n := rig.TempDir(t), rig.NewNet(t)
+	t.Cleanup(func() { rig.KillUnder(t, root) })
+	for _, name := range []string{"sortie", "sortie-server"} {
+		rig.Must(t, exec.Command("dpkg-deb", "--extract", shipped(t, name+"_*_"+runtime.GOARCH+".deb"), root))
+	}
+	command := func(name string, args ...string) *exec.Cmd {
+		cmd := exec.Command(filepath.Join(root, "usr/bin", name), args...)
+		cmd.Dir, cmd.Env = root, []string{"HOME=" + root}
+		return n.Enter(cmd)
+	}
+	w := startWindow(t, rig.StartDisplay(t, "640x360"), command("sortie", "--name", "Ada"))
+	w.reach("Menu")
+	w.press("Down", "Return")
+	w.reach("Multiplayer")
+	w.click(100, 310)
+	w.hostPractice("At home")
+	w.press("Return")
+	w.reach("Playing")
+	w.see("the ship at the start", cyanPaint, onTheLeft)
+	guests := rig.Must(t, command("sortie-bot", "--hub", "localhost", "--join", "1", "--players", "3", "--duration", "5s"))
+	wantText(t, "sortie-bot", guests, "3 joined and 0 were dropped")
+
+	w.Signal(syscall.SIGINT)
+	rig.Eventually(t, "the hub and its room to end with the client", func() bool { return len(rig.ProcessesUnder(root)) == 0 })
+}
+
 func TestShippedWindowsClientUnderWine(t *testing.T) {
 	t.Parallel()
 	rig.Need(t, "wine", "unzip", "xdotool", "xwd")
-	zips, _ := filepath.Glob(filepath.Join(rig.Root(t), "dist/sortie-*-windows-amd64.zip"))
-	if len(zips) != 1 {
-		t.Fatalf("want the one zip that `make dist` writes, got %v", zips)
-	}
+	zip := shipped(t, "sortie-*-windows-amd64.zip")
 	dir := rig.TempDir(t)
-	rig.Must(t, exec.Command("unzip", "-q", zips[0], "-d", dir))
-	folder := filepath.Join(dir, strings.TrimSuffix(filepath.Base(zips[0]), ".zip"))
+	rig.Must(t, exec.Command("unzip", "-q", zip, "-d", dir))
+	folder := filepath.Join(dir, strings.TrimSuffix(filepath.Base(zip), ".zip"))
 
 	n := rig.NewNet(t)
 	w := &window{t: t, display: rig.StartDisplay(t, "640x360")}

@@ -147,12 +147,16 @@ func (b *testbed) sh(script string) string {
 }
 
 // processes asks the kernel which of the testbed's run a program on a node's network.
+// It leaves out the idle roomd that a hub keeps for its next room.
 func (b *testbed) processes(node, program string) (pids []int) {
 	dirs, _ := filepath.Glob("/proc/[0-9]*")
 	for _, dir := range dirs {
 		has := func(file, part string) bool {
 			text, _ := os.ReadFile(filepath.Join(dir, file))
 			return strings.Contains(string(text), part)
+		}
+		if cwd, _ := os.Readlink(dir + "/cwd"); strings.Contains(cwd, "/spare/") {
+			continue
 		}
 		if has("cgroup", "/"+filepath.Base(b.cgroup)+"/") && has("status", "Name:\t"+program+"\n") && has("net/fib_trie", addresses[node]+"\n") {
 			pid, _ := strconv.Atoi(filepath.Base(dir))

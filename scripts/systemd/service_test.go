@@ -74,6 +74,14 @@ func TestService(t *testing.T) {
 		t.Errorf("the hub's pid went from %s to %s", hub, now)
 	}
 
+	m.sh("mv /etc/sortie/hubd.toml /tmp; systemctl kill --kill-whom=main --signal=KILL sortie")
+	rig.Eventually(t, "more failed starts than systemd allows by default", func() bool {
+		return m.try("test $(systemctl show --value -p NRestarts sortie) -gt 8").Code == 0
+	})
+	m.sh("mv /tmp/hubd.toml /etc/sortie")
+	rig.Eventually(t, "the hub to start by itself", func() bool { return m.try("hubctl status").Code == 0 })
+	sameRoomPlays("a hub that could not start for a while")
+
 	m.sh("echo '# mine' >>/etc/sortie/hubd.toml; " + install + "; grep -q '# mine' /etc/sortie/hubd.toml")
 	m.sh("systemctl restart sortie; hubctl room restart --all")
 	newRoomPlays("an upgrade")

@@ -60,8 +60,11 @@ func (k *keeper) run() error {
 	for {
 		began := time.Now()
 		served, err := k.runHub()
-		if err == nil && !k.stopping {
+		switch {
+		case err == nil:
 			k.waitFor(settleLimit, func() bool { return k.stopping || !hasRooms() && !visited() })
+		case !served:
+			k.waitFor(beat, func() bool { return !hasRooms() }) // An idle roomd ends with its hub.
 		}
 		// Success with no room left is a drain or a shutdown, and must stay one. A
 		// hub that cannot start is for the container's owner to see and retry,
