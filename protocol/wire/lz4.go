@@ -34,8 +34,9 @@ func Compress(dst, data []byte) ([]byte, bool) {
 // notices little corruption, so packed must have been authenticated.
 func Decompress(dst, packed []byte, limit int) ([]byte, error) {
 	size, n := binary.Uvarint(packed)
-	if n <= 0 || size > uint64(limit) {
-		return nil, malformed("an LZ4 block's size is missing or over %d", limit)
+	// Compress packs nothing empty, and the library's assembly faults on a nil buffer.
+	if n <= 0 || size == 0 || size > uint64(limit) {
+		return nil, malformed("an LZ4 block's size is missing, 0 or over %d", limit)
 	}
 	start, end := len(dst), len(dst)+int(size)
 	dst = slices.Grow(dst, int(size))[:end]
