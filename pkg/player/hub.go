@@ -52,7 +52,7 @@ type HubState struct {
 }
 
 // Hub is a player's login at a hub. When the connection drops it dials again
-// and resumes by itself, and a match in progress never notices. A request that
+// and resumes by itself, in a cluster at any hub, and a match in progress never notices. A request that
 // the hub refuses returns a *[lobby.Error]. All methods are safe for concurrent use.
 type Hub struct {
 	pins *Pins
@@ -77,6 +77,7 @@ type Hub struct {
 	cursor    string // after the last message received
 	messages  []lobby.Message
 	whisperer string // who whispered last
+	rota      hubRota
 	err       error
 }
 
@@ -103,7 +104,7 @@ func Dial(ctx context.Context, address string, options HubOptions) (*Hub, error)
 		online:      make(chan struct{}),
 		state:       HubState{Addr: addr},
 	}
-	link, events, err := h.connect(ctx, options)
+	link, events, err := h.connect(ctx, hubAddress{addr, strings.TrimSpace(options.Trust)}, options)
 	if err != nil {
 		return nil, err
 	}

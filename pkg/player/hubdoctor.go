@@ -34,7 +34,7 @@ func Diagnose(ctx context.Context, address string, options HubOptions) []Finding
 	if err != nil {
 		return []Finding{{Text: err.Error()}}
 	}
-	link, err := dialHubLink(ctx, addr, cmp.Or(options.Pins, new(Pins)), strings.TrimSpace(options.Trust), "")
+	link, err := dialHubLink(ctx, hubAddress{addr, strings.TrimSpace(options.Trust)}, hubConnectTimeout, cmp.Or(options.Pins, new(Pins)), "")
 	if err != nil {
 		return hubDialFindings(addr, err)
 	}

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	hubConnectTimeout = 5 * time.Second  // for TCP to answer
-	hubHelloTimeout   = 15 * time.Second // for TLS and the hello
+	hubConnectTimeout = 5 * time.Second // for TCP to answer
+	helloFactor       = 3               // TLS and the hello get this many times as long
 	hubRequestTimeout = 20 * time.Second
 	hubPingInterval   = 10 * time.Second // a ping gets as long again for its answer
 )
@@ -33,6 +33,7 @@ var errHubLost = errors.New("the connection to the hub was lost")
 type hubLink struct {
 	session     *yamux.Session
 	requests    net.Conn
+	addr        string
 	remoteHost  string // the IP address that answered
 	fingerprint string
 	software    string
@@ -68,15 +69,16 @@ func (e *hubDialError) Error() string {
 }
 
 // dialHubLink connects as far as an open request stream.
-func dialHubLink(ctx context.Context, addr string, pins *Pins, trust, client string) (*hubLink, error) {
-	tcp, err := (&net.Dialer{Timeout: hubConnectTimeout}).DialContext(ctx, "tcp", addr)
+func dialHubLink(ctx context.Context, to hubAddress, patience time.Duration, pins *Pins, client string) (*hubLink, error) {
+	addr := to.addr
+	tcp, err := (&net.Dialer{Timeout: patience}).DialContext(ctx, "tcp", addr)
 	if err != nil {
 		return nil, &hubDialError{addr, err}
 	}
-	ctx, cancel := context.WithTimeout(ctx, hubHelloTimeout)
+	ctx, cancel := context.WithTimeout(ctx, helloFactor*patience)
 	defer cancel()
 	keep := context.AfterFunc(ctx, func() { _ = tcp.Close() })
-	link := &hubLink{done: make(chan struct{}), waiting: map[int64]chan lobby.Envelope{}}
+	link := &hubLink{addr: addr, done: make(chan struct{}), waiting: map[int64]chan lobby.Envelope{}}
 	link.remoteHost, _, _ = net.SplitHostPort(tcp.RemoteAddr().String())
 	host, _, _ := net.SplitHostPort(addr)
 	err = link.greet(client, tls.Client(tcp, &tls.Config{
@@ -85,7 +87,7 @@ func dialHubLink(ctx context.Context, addr string, pins *Pins, trust, client str
 		InsecureSkipVerify: true, // VerifyConnection checks the pin, then the system's roots.
 		VerifyConnection: func(state tls.ConnectionState) error {
 			link.fingerprint = lobby.Fingerprint(state.PeerCertificates[0])
-			return pins.verify(addr, trust, state.PeerCertificates)
+			return pins.verify(addr, to.trust, state.PeerCertificates)
 		},
 	}))
 	if !keep() {

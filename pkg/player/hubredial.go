@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"strings"
+	"sync"
 	"time"
 
 	"github.com/sortie/sortie/pkg/game"
@@ -28,9 +28,14 @@ var finalCodes = map[lobby.Code]bool{
 
 // connect makes a new link, logs in over it, and puts it in use. It also
 // returns the link's event stream.
-func (h *Hub) connect(ctx context.Context, options HubOptions) (_ *hubLink, events net.Conn, err error) {
-	state := h.State()
-	link, err := dialHubLink(ctx, state.Addr, h.pins, strings.TrimSpace(options.Trust), h.client)
+func (h *Hub) connect(ctx context.Context, to hubAddress, options HubOptions) (_ *hubLink, events net.Conn, err error) {
+	h.mu.Lock()
+	given, patience := to.addr == h.state.Addr && (to.trust == "" || !h.rota.clustered), hubConnectTimeout
+	if len(h.rota.others) > 0 {
+		patience = hubAnswerTimeout
+	}
+	h.mu.Unlock()
+	link, err := dialHubLink(ctx, to, patience, h.pins, h.client)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,8 +44,10 @@ func (h *Hub) connect(ctx context.Context, options HubOptions) (_ *hubLink, even
 			link.close()
 		}
 	}()
-	if err = h.pins.remember(state.Addr, link.fingerprint); err != nil {
-		return nil, nil, err
+	if given {
+		if err = h.pins.remember(to.addr, link.fingerprint); err != nil {
+			return nil, nil, err
+		}
 	}
 	if events, err = link.open(lobby.Open{Stream: lobby.StreamEvents}); err != nil {
 		return nil, nil, fmt.Errorf("%w: %w", errHubLost, err)
@@ -56,7 +63,10 @@ func (h *Hub) connect(ctx context.Context, options HubOptions) (_ *hubLink, even
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.state.Fingerprint, h.state.HubName, h.state.Token, h.state.HeldRoom = link.fingerprint, login.Hub, login.Token, login.Room
+	if given {
+		h.state.Fingerprint = link.fingerprint
+	}
+	h.state.HubName, h.state.Token, h.state.HeldRoom, h.rota.due = login.Hub, login.Token, login.Room, nil
 	h.profile, h.cursor = login.Profile, login.Cursor
 	h.games = hubGames(games)
 	h.link = link
@@ -69,10 +79,15 @@ func (h *Hub) connect(ctx context.Context, options HubOptions) (_ *hubLink, even
 func (h *Hub) maintain(ctx context.Context, link *hubLink, events net.Conn) {
 	defer close(h.done)
 	defer h.signal()
+	seeking, stopSeeking := context.WithCancel(ctx)
+	var seeker sync.WaitGroup
+	defer seeker.Wait()
+	defer stopSeeking()
+	seek := sync.OnceFunc(func() { seeker.Go(func() { h.seekRoom(seeking) }) })
 	var err error
 	for err == nil {
 		keep := context.AfterFunc(ctx, link.close)
-		h.readEvents(link, events)
+		h.readEvents(link, events, seek)
 		link.close()
 		keep()
 
@@ -83,8 +98,9 @@ func (h *Hub) maintain(ctx context.Context, link *hubLink, events net.Conn) {
 		}
 		h.mu.Unlock()
 		h.signal()
-		err = hubRetry(ctx, link.err, func() (err error) {
-			link, events, err = h.connect(ctx, h.redialOptions())
+		lost := link
+		err = hubRetry(ctx, lost.err, func() (err error) {
+			link, events, err = h.redial(ctx, lost)
 			return err
 		})
 	}
@@ -93,6 +109,29 @@ func (h *Hub) maintain(ctx context.Context, link *hubLink, events net.Conn) {
 		defer h.mu.Unlock()
 		h.err = err
 	}
+}
+
+// redial tries once each hub that is known, until one takes the login or ends it.
+func (h *Hub) redial(ctx context.Context, lost *hubLink) (link *hubLink, events net.Conn, err error) {
+	for more := true; more; {
+		h.mu.Lock()
+		given, last := hubAddress{addr: h.state.Addr}, hubAddress{lost.addr, lost.fingerprint}
+		if last.addr == given.addr {
+			last = given
+		}
+		to, alone := h.rota.next(last, given), len(h.rota.others) == 0 && last == given
+		more = len(h.rota.due) > 0
+		h.mu.Unlock()
+		link, events, err = h.connect(ctx, to, h.redialOptions())
+		// In a cluster, one hub's new key or version is no reason to give up the rest.
+		if !alone && (errors.As(err, new(*PinError)) || lobby.CodeOf(err) == lobby.CodeVersion) {
+			err = errors.New(err.Error())
+		}
+		if err == nil || finalCodes[lobby.CodeOf(err)] || ctx.Err() != nil {
+			break
+		}
+	}
+	return link, events, err
 }
 
 // hubRetry calls dial until it succeeds, err or a later error is one that
@@ -116,7 +155,8 @@ func hubRetry(ctx context.Context, err error, dial func() error) error {
 	return nil
 }
 
-func (h *Hub) readEvents(link *hubLink, events net.Conn) {
+// readEvents calls seek when the hub says that it is in a cluster.
+func (h *Hub) readEvents(link *hubLink, events net.Conn, seek func()) {
 	for {
 		var event lobby.Envelope
 		if hubReceive(events, lobby.MaxHubFrame, &event) != nil {
@@ -150,6 +190,15 @@ func (h *Hub) readEvents(link *hubLink, events net.Conn) {
 				return
 			}
 			h.updateProfile(profile)
+		case lobby.IDHubs:
+			var hubs lobby.Hubs
+			if event.Decode(&hubs) != nil {
+				return
+			}
+			h.mu.Lock()
+			h.rota.learn(hubs)
+			h.mu.Unlock()
+			seek()
 		default: // from a later hub
 		}
 	}

@@ -131,13 +131,17 @@ func (h *Hub) abortIfEnded() {
 	if !gone {
 		return
 	}
-	reason := play.ReasonClosed
-	switch ended.Reason {
-	case lobby.EndedKilled:
-		reason = play.ReasonKilled
-	case lobby.EndedCrashed:
-		reason = play.ReasonCrashed
-	}
-	room.Abort(&ClosedError{Reason: reason})
+	room.Abort(&ClosedError{Reason: endReason(ended.Reason)})
 	h.signal()
+}
+
+func endReason(word string) play.Reason {
+	switch word {
+	case lobby.EndedKilled:
+		return play.ReasonKilled
+	case lobby.EndedCrashed:
+		return play.ReasonCrashed
+	default:
+		return play.ReasonClosed
+	}
 }

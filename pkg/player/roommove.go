@@ -40,3 +40,16 @@ func (r *Room) relocate(ctx context.Context, addr string, epoch uint64) error {
 	r.flush(r.now())
 	return nil
 }
+
+// silence is how long the room has not been heard.
+func (r *Room) silence() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.now() - r.session.HeardAt()
+}
+
+func (r *Room) epoch() uint64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.session.Epoch()
+}

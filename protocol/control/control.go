@@ -50,6 +50,12 @@ const (
 	// FallbackFile is the build from before an upgrade. The room removes it with its
 	// first checkpoint, which that build may not be able to load.
 	FallbackFile = "roomd.old"
+	// HeldFile is the hub's. A room that finds it as it opens, or at Freeze, stands
+	// still until it is gone, since another hub may have the match.
+	HeldFile = "held"
+	// CheckpointPrefix and a decimal generation name a checkpoint. The newest is
+	// enough for another hub to restore the room.
+	CheckpointPrefix = "checkpoint-"
 )
 
 // ResultSuffix ends the name of a complete result file, which holds a [Result].
@@ -75,6 +81,8 @@ const (
 	ExitUnsaved Exit = "exit.unsaved"
 	// ExitClosed is for a room that has ended for good.
 	ExitClosed Exit = "exit.closed"
+	// ExitMoved is for a room that has sent its players to another hub.
+	ExitMoved Exit = "exit.moved"
 	// ExitMemory is for a room that passed its memory limit.
 	ExitMemory Exit = "exit.memory"
 )

@@ -411,8 +411,12 @@ type OpenRequest struct {
 	// The IP address to listen on, or empty for all.
 	Bind string `protobuf:"bytes,12,opt,name=bind,proto3" json:"bind,omitempty"`
 	// The contents of each file that an option names, by the option's key.
-	Files         map[string][]byte `protobuf:"bytes,13,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	CountdownNs   int64             `protobuf:"varint,14,opt,name=countdown_ns,json=countdownNs,proto3" json:"countdown_ns,omitempty"`
+	Files       map[string][]byte `protobuf:"bytes,13,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	CountdownNs int64             `protobuf:"varint,14,opt,name=countdown_ns,json=countdownNs,proto3" json:"countdown_ns,omitempty"`
+	// The number of this copy of the room, among those that hubs have run.
+	Epoch uint64 `protobuf:"varint,15,opt,name=epoch,proto3" json:"epoch,omitempty"`
+	// The checkpoint came from another hub, and the room never went past it.
+	Whole         bool `protobuf:"varint,16,opt,name=whole,proto3" json:"whole,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -545,6 +549,134 @@ func (x *OpenRequest) GetCountdownNs() int64 {
 	return 0
 }
 
+func (x *OpenRequest) GetEpoch() uint64 {
+	if x != nil {
+		return x.Epoch
+	}
+	return 0
+}
+
+func (x *OpenRequest) GetWhole() bool {
+	if x != nil {
+		return x.Whole
+	}
+	return false
+}
+
+type Frozen struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The contents of a checkpoint file.
+	Checkpoint []byte `protobuf:"bytes,1,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	// The match being recorded, if any. Its file is up to date.
+	Recording     string `protobuf:"bytes,2,opt,name=recording,proto3" json:"recording,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Frozen) Reset() {
+	*x = Frozen{}
+	mi := &file_protocol_control_control_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Frozen) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Frozen) ProtoMessage() {}
+
+func (x *Frozen) ProtoReflect() protoreflect.Message {
+	mi := &file_protocol_control_control_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Frozen.ProtoReflect.Descriptor instead.
+func (*Frozen) Descriptor() ([]byte, []int) {
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Frozen) GetCheckpoint() []byte {
+	if x != nil {
+		return x.Checkpoint
+	}
+	return nil
+}
+
+func (x *Frozen) GetRecording() string {
+	if x != nil {
+		return x.Recording
+	}
+	return ""
+}
+
+type Destination struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Host          string                 `protobuf:"bytes,1,opt,name=host,proto3" json:"host,omitempty"`
+	Port          int64                  `protobuf:"varint,2,opt,name=port,proto3" json:"port,omitempty"`
+	Epoch         uint64                 `protobuf:"varint,3,opt,name=epoch,proto3" json:"epoch,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Destination) Reset() {
+	*x = Destination{}
+	mi := &file_protocol_control_control_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Destination) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Destination) ProtoMessage() {}
+
+func (x *Destination) ProtoReflect() protoreflect.Message {
+	mi := &file_protocol_control_control_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Destination.ProtoReflect.Descriptor instead.
+func (*Destination) Descriptor() ([]byte, []int) {
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Destination) GetHost() string {
+	if x != nil {
+		return x.Host
+	}
+	return ""
+}
+
+func (x *Destination) GetPort() int64 {
+	if x != nil {
+		return x.Port
+	}
+	return 0
+}
+
+func (x *Destination) GetEpoch() uint64 {
+	if x != nil {
+		return x.Epoch
+	}
+	return 0
+}
+
 type Settings struct {
 	state            protoimpl.MessageState `protogen:"open.v1"`
 	Permanent        bool                   `protobuf:"varint,1,opt,name=permanent,proto3" json:"permanent,omitempty"`
@@ -559,7 +691,7 @@ type Settings struct {
 
 func (x *Settings) Reset() {
 	*x = Settings{}
-	mi := &file_protocol_control_control_proto_msgTypes[5]
+	mi := &file_protocol_control_control_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -571,7 +703,7 @@ func (x *Settings) String() string {
 func (*Settings) ProtoMessage() {}
 
 func (x *Settings) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[5]
+	mi := &file_protocol_control_control_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -584,7 +716,7 @@ func (x *Settings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Settings.ProtoReflect.Descriptor instead.
 func (*Settings) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{5}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Settings) GetPermanent() bool {
@@ -651,7 +783,7 @@ type Status struct {
 
 func (x *Status) Reset() {
 	*x = Status{}
-	mi := &file_protocol_control_control_proto_msgTypes[6]
+	mi := &file_protocol_control_control_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -663,7 +795,7 @@ func (x *Status) String() string {
 func (*Status) ProtoMessage() {}
 
 func (x *Status) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[6]
+	mi := &file_protocol_control_control_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -676,7 +808,7 @@ func (x *Status) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Status.ProtoReflect.Descriptor instead.
 func (*Status) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{6}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Status) GetSerial() uint64 {
@@ -836,7 +968,7 @@ type Player struct {
 
 func (x *Player) Reset() {
 	*x = Player{}
-	mi := &file_protocol_control_control_proto_msgTypes[7]
+	mi := &file_protocol_control_control_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -848,7 +980,7 @@ func (x *Player) String() string {
 func (*Player) ProtoMessage() {}
 
 func (x *Player) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[7]
+	mi := &file_protocol_control_control_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -861,7 +993,7 @@ func (x *Player) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Player.ProtoReflect.Descriptor instead.
 func (*Player) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{7}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Player) GetId() string {
@@ -896,7 +1028,7 @@ type Seat struct {
 
 func (x *Seat) Reset() {
 	*x = Seat{}
-	mi := &file_protocol_control_control_proto_msgTypes[8]
+	mi := &file_protocol_control_control_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -908,7 +1040,7 @@ func (x *Seat) String() string {
 func (*Seat) ProtoMessage() {}
 
 func (x *Seat) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[8]
+	mi := &file_protocol_control_control_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -921,7 +1053,7 @@ func (x *Seat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Seat.ProtoReflect.Descriptor instead.
 func (*Seat) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{8}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Seat) GetSeat() int64 {
@@ -990,7 +1122,7 @@ type AdmitRequest struct {
 
 func (x *AdmitRequest) Reset() {
 	*x = AdmitRequest{}
-	mi := &file_protocol_control_control_proto_msgTypes[9]
+	mi := &file_protocol_control_control_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1002,7 +1134,7 @@ func (x *AdmitRequest) String() string {
 func (*AdmitRequest) ProtoMessage() {}
 
 func (x *AdmitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[9]
+	mi := &file_protocol_control_control_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1015,7 +1147,7 @@ func (x *AdmitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AdmitRequest.ProtoReflect.Descriptor instead.
 func (*AdmitRequest) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{9}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *AdmitRequest) GetPlayer() *Player {
@@ -1045,7 +1177,7 @@ type Admission struct {
 
 func (x *Admission) Reset() {
 	*x = Admission{}
-	mi := &file_protocol_control_control_proto_msgTypes[10]
+	mi := &file_protocol_control_control_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1057,7 +1189,7 @@ func (x *Admission) String() string {
 func (*Admission) ProtoMessage() {}
 
 func (x *Admission) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[10]
+	mi := &file_protocol_control_control_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1070,7 +1202,7 @@ func (x *Admission) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Admission.ProtoReflect.Descriptor instead.
 func (*Admission) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{10}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Admission) GetSeat() int64 {
@@ -1112,7 +1244,7 @@ type RemoveRequest struct {
 
 func (x *RemoveRequest) Reset() {
 	*x = RemoveRequest{}
-	mi := &file_protocol_control_control_proto_msgTypes[11]
+	mi := &file_protocol_control_control_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1124,7 +1256,7 @@ func (x *RemoveRequest) String() string {
 func (*RemoveRequest) ProtoMessage() {}
 
 func (x *RemoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[11]
+	mi := &file_protocol_control_control_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1137,7 +1269,7 @@ func (x *RemoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveRequest.ProtoReflect.Descriptor instead.
 func (*RemoveRequest) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{11}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *RemoveRequest) GetPlayerId() string {
@@ -1164,7 +1296,7 @@ type Removal struct {
 
 func (x *Removal) Reset() {
 	*x = Removal{}
-	mi := &file_protocol_control_control_proto_msgTypes[12]
+	mi := &file_protocol_control_control_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1176,7 +1308,7 @@ func (x *Removal) String() string {
 func (*Removal) ProtoMessage() {}
 
 func (x *Removal) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[12]
+	mi := &file_protocol_control_control_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1189,7 +1321,7 @@ func (x *Removal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Removal.ProtoReflect.Descriptor instead.
 func (*Removal) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{12}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Removal) GetRemoved() bool {
@@ -1219,7 +1351,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_protocol_control_control_proto_msgTypes[13]
+	mi := &file_protocol_control_control_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1231,7 +1363,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[13]
+	mi := &file_protocol_control_control_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1244,7 +1376,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{13}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Answer) GetRefusalCode() string {
@@ -1278,7 +1410,7 @@ type CloseRequest struct {
 
 func (x *CloseRequest) Reset() {
 	*x = CloseRequest{}
-	mi := &file_protocol_control_control_proto_msgTypes[14]
+	mi := &file_protocol_control_control_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1290,7 +1422,7 @@ func (x *CloseRequest) String() string {
 func (*CloseRequest) ProtoMessage() {}
 
 func (x *CloseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[14]
+	mi := &file_protocol_control_control_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1303,7 +1435,7 @@ func (x *CloseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseRequest.ProtoReflect.Descriptor instead.
 func (*CloseRequest) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{14}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *CloseRequest) GetReason() uint32 {
@@ -1315,22 +1447,24 @@ func (x *CloseRequest) GetReason() uint32 {
 
 // Result is also the content of a result file.
 type Result struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	MatchId       string                 `protobuf:"bytes,1,opt,name=match_id,json=matchId,proto3" json:"match_id,omitempty"`
-	RoomId        string                 `protobuf:"bytes,2,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
-	Game          string                 `protobuf:"bytes,3,opt,name=game,proto3" json:"game,omitempty"`
-	Options       map[string]string      `protobuf:"bytes,4,rep,name=options,proto3" json:"options,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	Steps         uint32                 `protobuf:"varint,5,opt,name=steps,proto3" json:"steps,omitempty"`
-	DurationNs    int64                  `protobuf:"varint,6,opt,name=duration_ns,json=durationNs,proto3" json:"duration_ns,omitempty"`
-	EndedUnixMs   int64                  `protobuf:"varint,7,opt,name=ended_unix_ms,json=endedUnixMs,proto3" json:"ended_unix_ms,omitempty"`
-	Seats         []*SeatResult          `protobuf:"bytes,8,rep,name=seats,proto3" json:"seats,omitempty"`
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	MatchId     string                 `protobuf:"bytes,1,opt,name=match_id,json=matchId,proto3" json:"match_id,omitempty"`
+	RoomId      string                 `protobuf:"bytes,2,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
+	Game        string                 `protobuf:"bytes,3,opt,name=game,proto3" json:"game,omitempty"`
+	Options     map[string]string      `protobuf:"bytes,4,rep,name=options,proto3" json:"options,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Steps       uint32                 `protobuf:"varint,5,opt,name=steps,proto3" json:"steps,omitempty"`
+	DurationNs  int64                  `protobuf:"varint,6,opt,name=duration_ns,json=durationNs,proto3" json:"duration_ns,omitempty"`
+	EndedUnixMs int64                  `protobuf:"varint,7,opt,name=ended_unix_ms,json=endedUnixMs,proto3" json:"ended_unix_ms,omitempty"`
+	Seats       []*SeatResult          `protobuf:"bytes,8,rep,name=seats,proto3" json:"seats,omitempty"`
+	// That of the copy in which the match ended.
+	Epoch         uint64 `protobuf:"varint,9,opt,name=epoch,proto3" json:"epoch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_protocol_control_control_proto_msgTypes[15]
+	mi := &file_protocol_control_control_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1342,7 +1476,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[15]
+	mi := &file_protocol_control_control_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1355,7 +1489,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{15}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Result) GetMatchId() string {
@@ -1414,6 +1548,13 @@ func (x *Result) GetSeats() []*SeatResult {
 	return nil
 }
 
+func (x *Result) GetEpoch() uint64 {
+	if x != nil {
+		return x.Epoch
+	}
+	return 0
+}
+
 type SeatResult struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Seat   int64                  `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
@@ -1428,7 +1569,7 @@ type SeatResult struct {
 
 func (x *SeatResult) Reset() {
 	*x = SeatResult{}
-	mi := &file_protocol_control_control_proto_msgTypes[16]
+	mi := &file_protocol_control_control_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1440,7 +1581,7 @@ func (x *SeatResult) String() string {
 func (*SeatResult) ProtoMessage() {}
 
 func (x *SeatResult) ProtoReflect() protoreflect.Message {
-	mi := &file_protocol_control_control_proto_msgTypes[16]
+	mi := &file_protocol_control_control_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1453,7 +1594,7 @@ func (x *SeatResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeatResult.ProtoReflect.Descriptor instead.
 func (*SeatResult) Descriptor() ([]byte, []int) {
-	return file_protocol_control_control_proto_rawDescGZIP(), []int{16}
+	return file_protocol_control_control_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *SeatResult) GetSeat() int64 {
@@ -1523,7 +1664,7 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\achoices\x18\x05 \x03(\tR\achoices\x12\x10\n" +
 	"\x03min\x18\x06 \x01(\x03R\x03min\x12\x10\n" +
 	"\x03max\x18\a \x01(\x03R\x03max\x12\x16\n" +
-	"\x06folder\x18\b \x01(\tR\x06folder\"\xec\x04\n" +
+	"\x06folder\x18\b \x01(\tR\x06folder\"\x98\x05\n" +
 	"\vOpenRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06number\x18\x02 \x01(\x03R\x06number\x12\x12\n" +
@@ -1540,14 +1681,25 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\tlast_exit\x18\v \x01(\tR\blastExit\x12\x12\n" +
 	"\x04bind\x18\f \x01(\tR\x04bind\x12?\n" +
 	"\x05files\x18\r \x03(\v2).sortie.control.v1.OpenRequest.FilesEntryR\x05files\x12!\n" +
-	"\fcountdown_ns\x18\x0e \x01(\x03R\vcountdownNs\x1a:\n" +
+	"\fcountdown_ns\x18\x0e \x01(\x03R\vcountdownNs\x12\x14\n" +
+	"\x05epoch\x18\x0f \x01(\x04R\x05epoch\x12\x14\n" +
+	"\x05whole\x18\x10 \x01(\bR\x05whole\x1a:\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a8\n" +
 	"\n" +
 	"FilesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\x99\x01\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"F\n" +
+	"\x06Frozen\x12\x1e\n" +
+	"\n" +
+	"checkpoint\x18\x01 \x01(\fR\n" +
+	"checkpoint\x12\x1c\n" +
+	"\trecording\x18\x02 \x01(\tR\trecording\"K\n" +
+	"\vDestination\x12\x12\n" +
+	"\x04host\x18\x01 \x01(\tR\x04host\x12\x12\n" +
+	"\x04port\x18\x02 \x01(\x03R\x04port\x12\x14\n" +
+	"\x05epoch\x18\x03 \x01(\x04R\x05epoch\"\x99\x01\n" +
 	"\bSettings\x12\x1c\n" +
 	"\tpermanent\x18\x01 \x01(\bR\tpermanent\x12\x1a\n" +
 	"\bdraining\x18\x02 \x01(\bR\bdraining\x12,\n" +
@@ -1617,7 +1769,7 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\x0frefusal_message\x18\x02 \x01(\tR\x0erefusalMessage\x121\n" +
 	"\x06status\x18\x03 \x01(\v2\x19.sortie.control.v1.StatusR\x06status\"&\n" +
 	"\fCloseRequest\x12\x16\n" +
-	"\x06reason\x18\x01 \x01(\rR\x06reason\"\xde\x02\n" +
+	"\x06reason\x18\x01 \x01(\rR\x06reason\"\xf4\x02\n" +
 	"\x06Result\x12\x19\n" +
 	"\bmatch_id\x18\x01 \x01(\tR\amatchId\x12\x17\n" +
 	"\aroom_id\x18\x02 \x01(\tR\x06roomId\x12\x12\n" +
@@ -1627,7 +1779,8 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\vduration_ns\x18\x06 \x01(\x03R\n" +
 	"durationNs\x12\"\n" +
 	"\rended_unix_ms\x18\a \x01(\x03R\vendedUnixMs\x123\n" +
-	"\x05seats\x18\b \x03(\v2\x1d.sortie.control.v1.SeatResultR\x05seats\x1a:\n" +
+	"\x05seats\x18\b \x03(\v2\x1d.sortie.control.v1.SeatResultR\x05seats\x12\x14\n" +
+	"\x05epoch\x18\t \x01(\x04R\x05epoch\x1a:\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x95\x01\n" +
@@ -1642,7 +1795,7 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"\tSTART_NEW\x10\x00\x12\x14\n" +
 	"\x10START_REPLAY_ALL\x10\x01\x12\x18\n" +
 	"\x14START_DROP_LAST_TICK\x10\x02\x12\x19\n" +
-	"\x15START_CHECKPOINT_ONLY\x10\x032\xac\x05\n" +
+	"\x15START_CHECKPOINT_ONLY\x10\x032\xb1\x06\n" +
 	"\x04Room\x12D\n" +
 	"\bDescribe\x12\x18.sortie.control.v1.Empty\x1a\x1e.sortie.control.v1.Description\x12A\n" +
 	"\x04Open\x12\x1e.sortie.control.v1.OpenRequest\x1a\x19.sortie.control.v1.Status\x12>\n" +
@@ -1654,7 +1807,9 @@ const file_protocol_control_control_proto_rawDesc = "" +
 	"StartMatch\x12\x18.sortie.control.v1.Empty\x1a\x19.sortie.control.v1.Answer\x12@\n" +
 	"\tStopMatch\x12\x18.sortie.control.v1.Empty\x1a\x19.sortie.control.v1.Answer\x12=\n" +
 	"\aSuspend\x12\x18.sortie.control.v1.Empty\x1a\x18.sortie.control.v1.Empty\x12B\n" +
-	"\x05Close\x12\x1f.sortie.control.v1.CloseRequest\x1a\x18.sortie.control.v1.EmptyB2Z0github.com/sortie/sortie/protocol/controlb\x06proto3"
+	"\x05Close\x12\x1f.sortie.control.v1.CloseRequest\x1a\x18.sortie.control.v1.Empty\x12=\n" +
+	"\x06Freeze\x12\x18.sortie.control.v1.Empty\x1a\x19.sortie.control.v1.Frozen\x12D\n" +
+	"\bRedirect\x12\x1e.sortie.control.v1.Destination\x1a\x18.sortie.control.v1.EmptyB2Z0github.com/sortie/sortie/protocol/controlb\x06proto3"
 
 var (
 	file_protocol_control_control_proto_rawDescOnce sync.Once
@@ -1669,7 +1824,7 @@ func file_protocol_control_control_proto_rawDescGZIP() []byte {
 }
 
 var file_protocol_control_control_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_protocol_control_control_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_protocol_control_control_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_protocol_control_control_proto_goTypes = []any{
 	(Start)(0),            // 0: sortie.control.v1.Start
 	(*Empty)(nil),         // 1: sortie.control.v1.Empty
@@ -1677,64 +1832,70 @@ var file_protocol_control_control_proto_goTypes = []any{
 	(*Game)(nil),          // 3: sortie.control.v1.Game
 	(*Option)(nil),        // 4: sortie.control.v1.Option
 	(*OpenRequest)(nil),   // 5: sortie.control.v1.OpenRequest
-	(*Settings)(nil),      // 6: sortie.control.v1.Settings
-	(*Status)(nil),        // 7: sortie.control.v1.Status
-	(*Player)(nil),        // 8: sortie.control.v1.Player
-	(*Seat)(nil),          // 9: sortie.control.v1.Seat
-	(*AdmitRequest)(nil),  // 10: sortie.control.v1.AdmitRequest
-	(*Admission)(nil),     // 11: sortie.control.v1.Admission
-	(*RemoveRequest)(nil), // 12: sortie.control.v1.RemoveRequest
-	(*Removal)(nil),       // 13: sortie.control.v1.Removal
-	(*Answer)(nil),        // 14: sortie.control.v1.Answer
-	(*CloseRequest)(nil),  // 15: sortie.control.v1.CloseRequest
-	(*Result)(nil),        // 16: sortie.control.v1.Result
-	(*SeatResult)(nil),    // 17: sortie.control.v1.SeatResult
-	nil,                   // 18: sortie.control.v1.OpenRequest.OptionsEntry
-	nil,                   // 19: sortie.control.v1.OpenRequest.FilesEntry
-	nil,                   // 20: sortie.control.v1.Status.DropsEntry
-	nil,                   // 21: sortie.control.v1.Result.OptionsEntry
+	(*Frozen)(nil),        // 6: sortie.control.v1.Frozen
+	(*Destination)(nil),   // 7: sortie.control.v1.Destination
+	(*Settings)(nil),      // 8: sortie.control.v1.Settings
+	(*Status)(nil),        // 9: sortie.control.v1.Status
+	(*Player)(nil),        // 10: sortie.control.v1.Player
+	(*Seat)(nil),          // 11: sortie.control.v1.Seat
+	(*AdmitRequest)(nil),  // 12: sortie.control.v1.AdmitRequest
+	(*Admission)(nil),     // 13: sortie.control.v1.Admission
+	(*RemoveRequest)(nil), // 14: sortie.control.v1.RemoveRequest
+	(*Removal)(nil),       // 15: sortie.control.v1.Removal
+	(*Answer)(nil),        // 16: sortie.control.v1.Answer
+	(*CloseRequest)(nil),  // 17: sortie.control.v1.CloseRequest
+	(*Result)(nil),        // 18: sortie.control.v1.Result
+	(*SeatResult)(nil),    // 19: sortie.control.v1.SeatResult
+	nil,                   // 20: sortie.control.v1.OpenRequest.OptionsEntry
+	nil,                   // 21: sortie.control.v1.OpenRequest.FilesEntry
+	nil,                   // 22: sortie.control.v1.Status.DropsEntry
+	nil,                   // 23: sortie.control.v1.Result.OptionsEntry
 }
 var file_protocol_control_control_proto_depIdxs = []int32{
 	3,  // 0: sortie.control.v1.Description.games:type_name -> sortie.control.v1.Game
 	4,  // 1: sortie.control.v1.Game.options:type_name -> sortie.control.v1.Option
 	0,  // 2: sortie.control.v1.OpenRequest.start:type_name -> sortie.control.v1.Start
-	18, // 3: sortie.control.v1.OpenRequest.options:type_name -> sortie.control.v1.OpenRequest.OptionsEntry
-	6,  // 4: sortie.control.v1.OpenRequest.settings:type_name -> sortie.control.v1.Settings
-	19, // 5: sortie.control.v1.OpenRequest.files:type_name -> sortie.control.v1.OpenRequest.FilesEntry
-	9,  // 6: sortie.control.v1.Status.seats:type_name -> sortie.control.v1.Seat
-	20, // 7: sortie.control.v1.Status.drops:type_name -> sortie.control.v1.Status.DropsEntry
-	16, // 8: sortie.control.v1.Status.unwritten_results:type_name -> sortie.control.v1.Result
-	8,  // 9: sortie.control.v1.Status.spectators:type_name -> sortie.control.v1.Player
-	8,  // 10: sortie.control.v1.Seat.player:type_name -> sortie.control.v1.Player
-	8,  // 11: sortie.control.v1.AdmitRequest.player:type_name -> sortie.control.v1.Player
-	7,  // 12: sortie.control.v1.Admission.status:type_name -> sortie.control.v1.Status
-	7,  // 13: sortie.control.v1.Removal.status:type_name -> sortie.control.v1.Status
-	7,  // 14: sortie.control.v1.Answer.status:type_name -> sortie.control.v1.Status
-	21, // 15: sortie.control.v1.Result.options:type_name -> sortie.control.v1.Result.OptionsEntry
-	17, // 16: sortie.control.v1.Result.seats:type_name -> sortie.control.v1.SeatResult
-	8,  // 17: sortie.control.v1.SeatResult.player:type_name -> sortie.control.v1.Player
+	20, // 3: sortie.control.v1.OpenRequest.options:type_name -> sortie.control.v1.OpenRequest.OptionsEntry
+	8,  // 4: sortie.control.v1.OpenRequest.settings:type_name -> sortie.control.v1.Settings
+	21, // 5: sortie.control.v1.OpenRequest.files:type_name -> sortie.control.v1.OpenRequest.FilesEntry
+	11, // 6: sortie.control.v1.Status.seats:type_name -> sortie.control.v1.Seat
+	22, // 7: sortie.control.v1.Status.drops:type_name -> sortie.control.v1.Status.DropsEntry
+	18, // 8: sortie.control.v1.Status.unwritten_results:type_name -> sortie.control.v1.Result
+	10, // 9: sortie.control.v1.Status.spectators:type_name -> sortie.control.v1.Player
+	10, // 10: sortie.control.v1.Seat.player:type_name -> sortie.control.v1.Player
+	10, // 11: sortie.control.v1.AdmitRequest.player:type_name -> sortie.control.v1.Player
+	9,  // 12: sortie.control.v1.Admission.status:type_name -> sortie.control.v1.Status
+	9,  // 13: sortie.control.v1.Removal.status:type_name -> sortie.control.v1.Status
+	9,  // 14: sortie.control.v1.Answer.status:type_name -> sortie.control.v1.Status
+	23, // 15: sortie.control.v1.Result.options:type_name -> sortie.control.v1.Result.OptionsEntry
+	19, // 16: sortie.control.v1.Result.seats:type_name -> sortie.control.v1.SeatResult
+	10, // 17: sortie.control.v1.SeatResult.player:type_name -> sortie.control.v1.Player
 	1,  // 18: sortie.control.v1.Room.Describe:input_type -> sortie.control.v1.Empty
 	5,  // 19: sortie.control.v1.Room.Open:input_type -> sortie.control.v1.OpenRequest
 	1,  // 20: sortie.control.v1.Room.Watch:input_type -> sortie.control.v1.Empty
-	6,  // 21: sortie.control.v1.Room.Configure:input_type -> sortie.control.v1.Settings
-	10, // 22: sortie.control.v1.Room.Admit:input_type -> sortie.control.v1.AdmitRequest
-	12, // 23: sortie.control.v1.Room.Remove:input_type -> sortie.control.v1.RemoveRequest
+	8,  // 21: sortie.control.v1.Room.Configure:input_type -> sortie.control.v1.Settings
+	12, // 22: sortie.control.v1.Room.Admit:input_type -> sortie.control.v1.AdmitRequest
+	14, // 23: sortie.control.v1.Room.Remove:input_type -> sortie.control.v1.RemoveRequest
 	1,  // 24: sortie.control.v1.Room.StartMatch:input_type -> sortie.control.v1.Empty
 	1,  // 25: sortie.control.v1.Room.StopMatch:input_type -> sortie.control.v1.Empty
 	1,  // 26: sortie.control.v1.Room.Suspend:input_type -> sortie.control.v1.Empty
-	15, // 27: sortie.control.v1.Room.Close:input_type -> sortie.control.v1.CloseRequest
-	2,  // 28: sortie.control.v1.Room.Describe:output_type -> sortie.control.v1.Description
-	7,  // 29: sortie.control.v1.Room.Open:output_type -> sortie.control.v1.Status
-	7,  // 30: sortie.control.v1.Room.Watch:output_type -> sortie.control.v1.Status
-	7,  // 31: sortie.control.v1.Room.Configure:output_type -> sortie.control.v1.Status
-	11, // 32: sortie.control.v1.Room.Admit:output_type -> sortie.control.v1.Admission
-	13, // 33: sortie.control.v1.Room.Remove:output_type -> sortie.control.v1.Removal
-	14, // 34: sortie.control.v1.Room.StartMatch:output_type -> sortie.control.v1.Answer
-	14, // 35: sortie.control.v1.Room.StopMatch:output_type -> sortie.control.v1.Answer
-	1,  // 36: sortie.control.v1.Room.Suspend:output_type -> sortie.control.v1.Empty
-	1,  // 37: sortie.control.v1.Room.Close:output_type -> sortie.control.v1.Empty
-	28, // [28:38] is the sub-list for method output_type
-	18, // [18:28] is the sub-list for method input_type
+	17, // 27: sortie.control.v1.Room.Close:input_type -> sortie.control.v1.CloseRequest
+	1,  // 28: sortie.control.v1.Room.Freeze:input_type -> sortie.control.v1.Empty
+	7,  // 29: sortie.control.v1.Room.Redirect:input_type -> sortie.control.v1.Destination
+	2,  // 30: sortie.control.v1.Room.Describe:output_type -> sortie.control.v1.Description
+	9,  // 31: sortie.control.v1.Room.Open:output_type -> sortie.control.v1.Status
+	9,  // 32: sortie.control.v1.Room.Watch:output_type -> sortie.control.v1.Status
+	9,  // 33: sortie.control.v1.Room.Configure:output_type -> sortie.control.v1.Status
+	13, // 34: sortie.control.v1.Room.Admit:output_type -> sortie.control.v1.Admission
+	15, // 35: sortie.control.v1.Room.Remove:output_type -> sortie.control.v1.Removal
+	16, // 36: sortie.control.v1.Room.StartMatch:output_type -> sortie.control.v1.Answer
+	16, // 37: sortie.control.v1.Room.StopMatch:output_type -> sortie.control.v1.Answer
+	1,  // 38: sortie.control.v1.Room.Suspend:output_type -> sortie.control.v1.Empty
+	1,  // 39: sortie.control.v1.Room.Close:output_type -> sortie.control.v1.Empty
+	6,  // 40: sortie.control.v1.Room.Freeze:output_type -> sortie.control.v1.Frozen
+	1,  // 41: sortie.control.v1.Room.Redirect:output_type -> sortie.control.v1.Empty
+	30, // [30:42] is the sub-list for method output_type
+	18, // [18:30] is the sub-list for method input_type
 	18, // [18:18] is the sub-list for extension type_name
 	18, // [18:18] is the sub-list for extension extendee
 	0,  // [0:18] is the sub-list for field type_name
@@ -1751,7 +1912,7 @@ func file_protocol_control_control_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_protocol_control_control_proto_rawDesc), len(file_protocol_control_control_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   21,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

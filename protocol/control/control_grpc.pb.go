@@ -32,6 +32,8 @@ const (
 	Room_StopMatch_FullMethodName  = "/sortie.control.v1.Room/StopMatch"
 	Room_Suspend_FullMethodName    = "/sortie.control.v1.Room/Suspend"
 	Room_Close_FullMethodName      = "/sortie.control.v1.Room/Close"
+	Room_Freeze_FullMethodName     = "/sortie.control.v1.Room/Freeze"
+	Room_Redirect_FullMethodName   = "/sortie.control.v1.Room/Redirect"
 )
 
 // RoomClient is the client API for Room service.
@@ -70,6 +72,12 @@ type RoomClient interface {
 	Suspend(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error)
 	// Close says goodbye to the players and exits, likewise.
 	Close(ctx context.Context, in *CloseRequest, opts ...grpc.CallOption) (*Empty, error)
+	// Freeze returns the room's state, for another hub to go on from. The hub
+	// first makes the HeldFile, without which the call fails. While that is
+	// there, the calls that would change the room fail with ABORTED.
+	Freeze(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Frozen, error)
+	// Redirect sends the players to the room's new copy, and exits a moment later.
+	Redirect(ctx context.Context, in *Destination, opts ...grpc.CallOption) (*Empty, error)
 }
 
 type roomClient struct {
@@ -189,6 +197,26 @@ func (c *roomClient) Close(ctx context.Context, in *CloseRequest, opts ...grpc.C
 	return out, nil
 }
 
+func (c *roomClient) Freeze(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Frozen, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Frozen)
+	err := c.cc.Invoke(ctx, Room_Freeze_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *roomClient) Redirect(ctx context.Context, in *Destination, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Room_Redirect_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // RoomServer is the server API for Room service.
 // All implementations must embed UnimplementedRoomServer
 // for forward compatibility.
@@ -225,6 +253,12 @@ type RoomServer interface {
 	Suspend(context.Context, *Empty) (*Empty, error)
 	// Close says goodbye to the players and exits, likewise.
 	Close(context.Context, *CloseRequest) (*Empty, error)
+	// Freeze returns the room's state, for another hub to go on from. The hub
+	// first makes the HeldFile, without which the call fails. While that is
+	// there, the calls that would change the room fail with ABORTED.
+	Freeze(context.Context, *Empty) (*Frozen, error)
+	// Redirect sends the players to the room's new copy, and exits a moment later.
+	Redirect(context.Context, *Destination) (*Empty, error)
 	mustEmbedUnimplementedRoomServer()
 }
 
@@ -264,6 +298,12 @@ func (UnimplementedRoomServer) Suspend(context.Context, *Empty) (*Empty, error) 
 }
 func (UnimplementedRoomServer) Close(context.Context, *CloseRequest) (*Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method Close not implemented")
+}
+func (UnimplementedRoomServer) Freeze(context.Context, *Empty) (*Frozen, error) {
+	return nil, status.Error(codes.Unimplemented, "method Freeze not implemented")
+}
+func (UnimplementedRoomServer) Redirect(context.Context, *Destination) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method Redirect not implemented")
 }
 func (UnimplementedRoomServer) mustEmbedUnimplementedRoomServer() {}
 func (UnimplementedRoomServer) testEmbeddedByValue()              {}
@@ -459,6 +499,42 @@ func _Room_Close_Handler(srv interface{}, ctx context.Context, dec func(interfac
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Room_Freeze_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Empty)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RoomServer).Freeze(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Room_Freeze_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RoomServer).Freeze(ctx, req.(*Empty))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Room_Redirect_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Destination)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RoomServer).Redirect(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Room_Redirect_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RoomServer).Redirect(ctx, req.(*Destination))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Room_ServiceDesc is the grpc.ServiceDesc for Room service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -501,6 +577,14 @@ var Room_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Close",
 			Handler:    _Room_Close_Handler,
+		},
+		{
+			MethodName: "Freeze",
+			Handler:    _Room_Freeze_Handler,
+		},
+		{
+			MethodName: "Redirect",
+			Handler:    _Room_Redirect_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

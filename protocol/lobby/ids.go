@@ -21,6 +21,7 @@ const (
 	IDQuick  ID = "quick"  // Quick, Seat
 	IDLeave  ID = "leave"  // Leave, nothing
 	IDProbe  ID = "probe"  // nothing, Probe
+	IDLocate ID = "locate" // Locate, Location
 
 	IDSay  ID = "say"  // Say, nothing
 	IDMute ID = "mute" // Mute, Profile
@@ -48,6 +49,7 @@ const (
 	IDRoomEnded ID = "room_ended" // RoomEnded
 	IDMessages  ID = "messages"   // Messages
 	IDProfile   ID = "profile"    // Profile
+	IDHubs      ID = "hubs"       // Hubs
 	// IDBye has an Error and no body. It is the last frame on the request stream.
 	IDBye ID = "bye"
 	// IDReplay has a [Download] or an Error. It is the only frame on a replay stream.

@@ -24,7 +24,9 @@ const (
 	// MaxMuted is the most names that one player may mute.
 	MaxMuted = 100
 	// MaxRooms is the highest room number.
-	MaxRooms = 4096
+	MaxRooms = 99_999
+	// MaxHubs is the most hubs that a client is told of.
+	MaxHubs = 16
 )
 
 const (

@@ -37,7 +37,7 @@ func (v *vacancy) seated(now time.Duration, seats int) {
 // cannot race with an admission, and needs no hub.
 func (r *runner) endIfVacant(now time.Duration) {
 	switch {
-	case !r.vacant || r.dir.HasResults():
+	case !r.vacant || r.dir.HasResults() || r.inTransit():
 	case !r.permanent && now >= r.reclaimAt:
 		r.close(play.ReasonClosed)
 	case r.permanent && now >= r.watchedAt+hubTimeout:

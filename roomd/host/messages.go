@@ -45,10 +45,10 @@ func dropsMessage(engine map[string]uint64, overflowed, unsent uint64) map[strin
 	return drops
 }
 
-func resultMessage(result room.Result, ended time.Time) *control.Result {
+func resultMessage(result room.Result, epoch uint64, ended time.Time) *control.Result {
 	m := &control.Result{
 		MatchId: result.MatchID, RoomId: result.RoomID, Game: result.Game, Options: result.Options,
-		Steps: result.Steps, DurationNs: int64(result.Duration), EndedUnixMs: ended.UnixMilli(),
+		Steps: result.Steps, DurationNs: int64(result.Duration), EndedUnixMs: ended.UnixMilli(), Epoch: epoch,
 	}
 	for _, seat := range result.Seats {
 		m.Seats = append(m.Seats, &control.SeatResult{

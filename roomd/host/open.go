@@ -37,6 +37,7 @@ func (r *runner) open(request *control.OpenRequest) error {
 	if err := r.listen(request.GetBind(), request.GetPort()); err != nil {
 		return err
 	}
+	r.roomEpoch = request.GetEpoch()
 	load := r.restore
 	if request.GetStart() == control.Start_START_NEW {
 		load = r.create
@@ -48,6 +49,8 @@ func (r *runner) open(request *control.OpenRequest) error {
 		return err
 	}
 	r.engine, r.permanent = engine, request.GetSettings().GetPermanent()
+	r.frozen = r.dir.Held()
+	r.engine.SetEpoch(r.roomEpoch)
 	r.engine.SetDraining(request.GetSettings().GetDraining())
 	return nil
 }
@@ -114,6 +117,7 @@ func (r *runner) restore(request *control.OpenRequest) (engine *room.Room, err e
 		mode = room.CheckpointOnly
 	}
 	err = r.dir.Restore(func(remains roomdir.Remains) (err error) {
+		remains.Lossy = remains.Lossy && !request.GetWhole()
 		// This comes first, so that it heads the trace of a replay that crashes.
 		r.log.Info("restoring the room", "last_exit", request.GetLastExit(), "from", request.GetStart().String(),
 			"files_incomplete", remains.Lossy, "outage", remains.Outage.Round(time.Millisecond), "pid", os.Getpid(), "version", cli.Version())

@@ -54,6 +54,7 @@ type runner struct {
 	saves                     int
 	reporter
 	vacancy
+	transit
 	// ended is set once the exit is recorded.
 	ended bool
 }
@@ -72,7 +73,7 @@ func (r *runner) Send(to netcode.Path, datagram []byte) { r.socket.Send(to, data
 
 func (r *runner) Finished(result room.Result) {
 	r.log.Info("match finished", "match", result.MatchID, "steps", result.Steps)
-	r.dir.AddResult(resultMessage(result, time.Now()))
+	r.dir.AddResult(resultMessage(result, r.roomEpoch, time.Now()))
 }
 
 // run ticks until the process should exit.
@@ -106,6 +107,9 @@ func (r *runner) run(calls <-chan func(*runner), terminate <-chan os.Signal) {
 // tick reads, steps and sends, and returns when to do so again, and whether a
 // datagram should bring that forward. In steady play it allocates nothing.
 func (r *runner) tick() (at time.Duration, listen bool) {
+	if r.frozen {
+		return r.standStill()
+	}
 	began := r.now()
 	drained := r.socket.Drain(maxDrain, r.engine)
 	r.engine.Tick(r.now())
@@ -116,6 +120,7 @@ func (r *runner) tick() (at time.Duration, listen bool) {
 	r.reportIfDue(now)
 	r.saveIfDue(now)
 	r.endIfVacant(now)
+	r.endIfMoved(now)
 
 	at, listen = r.engine.Next()
 	at = min(at, r.beatAt+beatSlack)

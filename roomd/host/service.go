@@ -96,7 +96,7 @@ func (s *service) Configure(ctx context.Context, settings *control.Settings) (*c
 }
 
 func (s *service) Admit(ctx context.Context, request *control.AdmitRequest) (*control.Admission, error) {
-	return ask(ctx, s.calls, func(r *runner) (*control.Admission, error) {
+	return change(ctx, s, func(r *runner) (*control.Admission, error) {
 		admit, player := r.engine.Admit, request.GetPlayer()
 		if request.GetSpectator() {
 			admit = r.engine.Watch
@@ -118,7 +118,7 @@ func (s *service) Admit(ctx context.Context, request *control.AdmitRequest) (*co
 }
 
 func (s *service) Remove(ctx context.Context, request *control.RemoveRequest) (*control.Removal, error) {
-	return ask(ctx, s.calls, func(r *runner) (*control.Removal, error) {
+	return change(ctx, s, func(r *runner) (*control.Removal, error) {
 		removed := r.engine.Remove(r.now(), request.GetPlayerId(), play.Reason(request.GetReason()))
 		return &control.Removal{Removed: removed, Status: r.report()}, nil
 	})
@@ -133,7 +133,7 @@ func (s *service) StopMatch(ctx context.Context, _ *control.Empty) (*control.Ans
 }
 
 func (s *service) order(ctx context.Context, carryOut func(*room.Room, time.Duration) error) (*control.Answer, error) {
-	return ask(ctx, s.calls, func(r *runner) (*control.Answer, error) {
+	return change(ctx, s, func(r *runner) (*control.Answer, error) {
 		var refusal *play.Error
 		if err := carryOut(r.engine, r.now()); errors.As(err, &refusal) {
 			return &control.Answer{RefusalCode: refusal.Code, RefusalMessage: refusal.Message, Status: r.report()}, nil

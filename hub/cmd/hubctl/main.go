@@ -35,7 +35,8 @@ var program = cli.Program{
 		"hubctl rooms --json",
 		"hubctl room logs 3 --follow",
 		"hubctl room restart --all    # move every match onto the roomd now on disk",
-		"hubctl drain --timeout 30m   # stop when the last match ends",
+		"hubctl room move 3 node-2",
+		"hubctl drain --timeout 30m   # stop when the last match has ended or moved",
 		"hubctl ban Mallory --for 7d --reason 'spam in the lobby'",
 		"hubctl account admin Ann",
 		"hubctl backup hub.tar.gz",
@@ -50,12 +51,14 @@ type commandLine struct {
 
 	Status  statusCommand  `cmd:"" help:"Show the hub's health."`
 	Rooms   roomsCommand   `cmd:"" help:"List the rooms."`
+	Hubs    hubsCommand    `cmd:"" help:"List the hubs of the cluster."`
 	Players playersCommand `cmd:"" help:"List the players."`
 	Results resultsCommand `cmd:"" help:"List the latest finished matches."`
 	Top     topCommand     `cmd:"" help:"Watch each room's CPU, memory and tick time."`
 	Room    struct {
 		Kill    killCommand    `cmd:"" help:"End a room for good."`
 		Restart restartCommand `cmd:"" help:"Move a room's match to a new process, of the roomd now on disk."`
+		Move    moveCommand    `cmd:"" help:"Carry a room, with its match, to another hub of the cluster."`
 		Logs    logsCommand    `cmd:"" help:"Print a room's log."`
 	} `cmd:"" help:"Act on a room."`
 	Say     sayCommand   `cmd:"" help:"Make an announcement to every player."`
@@ -69,7 +72,7 @@ type commandLine struct {
 		Admin         adminCommand    `cmd:"" help:"Make an account an administrator."`
 		Delete        deleteCommand   `cmd:"" help:"Delete an account and its rankings, and free its name."`
 	} `cmd:"" help:"Act on accounts."`
-	Drain      drainCommand      `cmd:"" help:"Start no new room or match, and stop when the last match ends."`
+	Drain      drainCommand      `cmd:"" help:"Move every room to another hub, or with none wait for the last match to end, and then stop."`
 	Shutdown   shutdownCommand   `cmd:"" help:"Stop the hub and its rooms. Matches resume at the next start."`
 	Backup     backupCommand     `cmd:"" help:"Save the database and the hub's key, for 'hubd restore'."`
 	CopyStore  copyStoreCommand  `cmd:"" help:"Copy the hub's data to an empty PostgreSQL database."`

@@ -70,6 +70,21 @@ func restarted(room admin.Room) string {
 	return fmt.Sprintf("Room %d now runs roomd %s, as process %d.\n", room.ID, room.Version, room.PID)
 }
 
+type moveCommand struct {
+	N   int    `arg:"" help:"The room's number."`
+	Hub string `arg:"" optional:"" env:"-" help:"A name or an address from 'hubctl hubs'. Default: the least full."`
+}
+
+func (m moveCommand) Run(c *console) error {
+	query := roomQuery(m.N)
+	query.Set("hub", m.Hub)
+	var room admin.Room
+	if err := c.call(orderTimeout, admin.RouteMove, query, &room); err != nil {
+		return err
+	}
+	return c.show(room, fmt.Sprintf("Room %d is now on %s, port %d.\n", room.ID, room.Hub, room.Port))
+}
+
 type logsCommand struct {
 	N      int  `arg:"" help:"The room's number."`
 	Follow bool `short:"f" env:"-" help:"Keep printing until the room ends."`

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -45,6 +46,9 @@ func health(status admin.Status) string {
 	return text
 }
 
+// hubColumn is where a cluster's room table names the hub: before the pid.
+const hubColumn = 6
+
 type roomsCommand struct{}
 
 func (roomsCommand) Run(c *console) error {
@@ -53,22 +57,48 @@ func (roomsCommand) Run(c *console) error {
 		return err
 	}
 	var t table
-	t.add("ID", "NAME", "GAME", "PHASE", "PLAYERS", "STEP", "PID", "PORT", "RESTARTS", "LAST EXIT")
+	// Only a cluster gives rooms epochs.
+	clustered := slices.ContainsFunc(rooms, func(r admin.Room) bool { return r.Epoch > 0 })
+	add := func(hub string, cells ...any) {
+		if clustered {
+			cells = slices.Insert(cells, hubColumn, any(hub))
+		}
+		t.add(cells...)
+	}
+	add("HUB", "ID", "NAME", "GAME", "PHASE", "PLAYERS", "STEP", "PID", "PORT", "RESTARTS", "LAST EXIT")
 	for _, r := range rooms {
-		t.add(r.ID, r.Name, r.Game, phase(r), fmt.Sprintf("%d/%d", r.Players, r.Seats), r.Step, r.PID, r.Port, r.Restarts, r.LastExit)
+		add(r.Hub, r.ID, r.Name, r.Game, phase(r), fmt.Sprintf("%d/%d", r.Players, r.Seats), r.Step, r.PID, r.Port, r.Restarts, r.LastExit)
 	}
 	return c.show(rooms, t.String())
 }
 
 func phase(room admin.Room) string {
 	switch {
-	case room.PID == 0:
-		return "restoring"
 	case room.Paused:
 		return "paused"
+	case room.PID == 0:
+		return "restoring"
 	default:
 		return room.Phase
 	}
+}
+
+type hubsCommand struct{}
+
+func (hubsCommand) Run(c *console) error {
+	var hubs []admin.Hub
+	if err := c.call(askTimeout, admin.RouteHubs, nil, &hubs); err != nil {
+		return err
+	}
+	var t table
+	t.add("NAME", "STATE", "ROOMS", "ADDRESS", "PLAYERS DIAL", "VERSION")
+	for _, h := range hubs {
+		if h.Self {
+			h.Name += " (this)"
+		}
+		t.add(h.Name, h.State, fmt.Sprintf("%d/%d", h.Rooms, h.MaxRooms), h.Address, h.Public, h.Version)
+	}
+	return c.show(hubs, t.String())
 }
 
 type playersCommand struct{}

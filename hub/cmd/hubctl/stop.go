@@ -30,7 +30,7 @@ func (d drainCommand) Run(c *console) error {
 	if err := c.connect(); err != nil {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, "Draining: the hub will stop when its last match ends.")
+	fmt.Fprintln(os.Stderr, "Draining: the hub will stop when its last match has ended or moved away.")
 	err := stopHub(c, 0, admin.RouteDrain, url.Values{"timeout": {d.Timeout.String()}})
 	if err != nil && c.ctx.Err() != nil {
 		return errors.New("interrupted, but the drain goes on: call it off with 'hubctl drain --cancel'")
@@ -50,7 +50,9 @@ func stopHub(c *console, timeout time.Duration, route string, query url.Values) 
 		return err
 	}
 	text := "The hub and its rooms have stopped."
-	if stopped.Matches > 0 {
+	if stopped.Matches > 0 && stopped.Cluster {
+		text += fmt.Sprintf(" %s will resume on another hub, or at the next start.", plural(stopped.Matches, "match", "matches"))
+	} else if stopped.Matches > 0 {
 		text += fmt.Sprintf(" %s will resume at the next start.", plural(stopped.Matches, "match", "matches"))
 	}
 	return c.show(stopped, text+"\n")

@@ -120,7 +120,7 @@ func takeSample(c *console, before sample) (sample, error) {
 	s.at = time.Now()
 	for _, room := range rooms {
 		busy := busyRoom{Room: room}
-		if i := slices.IndexFunc(before.rooms, func(old busyRoom) bool { return old.PID == room.PID }); i >= 0 {
+		if i := slices.IndexFunc(before.rooms, func(old busyRoom) bool { return old.PID == room.PID && old.Hub == room.Hub }); i >= 0 {
 			busy.CPUPercent = max(0, 100*(room.CPUSeconds-before.rooms[i].CPUSeconds)/s.at.Sub(before.at).Seconds())
 		}
 		s.rooms = append(s.rooms, busy)

@@ -15,7 +15,9 @@ const (
 	RouteResults  = "GET /results"  // ?limit=N
 	RouteKill     = "POST /kill"    // ?room=N
 	RouteRestart  = "POST /restart" // ?room=N, and optionally &uid=ID
-	RouteLogs     = "GET /logs"     // ?room=N&follow=true
+	RouteMove     = "POST /move"    // ?room=N, and optionally &hub=NAME
+	RouteHubs     = "GET /hubs"
+	RouteLogs     = "GET /logs" // ?room=N&follow=true
 	RouteBackup   = "GET /backup"
 	RouteCopy     = "POST /copy"  // ?url=U
 	RouteDrain    = "POST /drain" // ?timeout=D
@@ -54,6 +56,22 @@ type Status struct {
 	Listen        string `json:"listen"`
 	MetricsListen string `json:"metrics_listen"`
 	Fingerprint   string `json:"fingerprint"`
+	// Hub is this hub's name. Rooms and Players count those of its whole cluster.
+	Hub string `json:"hub"`
+}
+
+// Hub describes one hub of a cluster, or the only one.
+type Hub struct {
+	Name  string `json:"name"`
+	State string `json:"state"`
+	// Address is where other hubs dial it, and Public where players do.
+	Address  string `json:"address"`
+	Public   string `json:"public"`
+	Rooms    int    `json:"rooms"`
+	MaxRooms int    `json:"max_rooms"`
+	Version  string `json:"version"`
+	// Self marks the hub that was asked.
+	Self bool `json:"self"`
 }
 
 // Room describes a room.
@@ -70,7 +88,7 @@ type Room struct {
 	Step     uint32 `json:"step"`
 	Restarts int    `json:"restarts"`
 	LastExit string `json:"last_exit"`
-	// Hub is the host name of the machine that runs the room.
+	// Hub is the name of the hub that runs the room.
 	Hub string `json:"hub"`
 
 	// UID is the room's permanent id, which names its files.
@@ -85,6 +103,8 @@ type Room struct {
 	Spectators int               `json:"spectators"`
 	// Code is a private room's join code.
 	Code string `json:"code"`
+	// Epoch rises each time that the room passes to another hub.
+	Epoch uint64 `json:"epoch"`
 	// CPUSeconds and PSSBytes are there only if measured.
 	CPUSeconds float64 `json:"cpu_s,omitempty"`
 	PSSBytes   int64   `json:"pss_bytes,omitempty"`
@@ -164,4 +184,6 @@ type Copied struct {
 type Stopped struct {
 	// Matches is how many were still being played. The next hub restores them.
 	Matches int `json:"matches"`
+	// Cluster says that any other hub may restore them too.
+	Cluster bool `json:"cluster"`
 }

@@ -27,6 +27,8 @@ import (
 const (
 	maxPort     = 65535
 	maxHostName = 253
+	// mostRooms is the highest max_rooms.
+	mostRooms = 4096
 )
 
 // Settings are all that can be set. Each field is a flag, a variable and a key.
@@ -38,7 +40,10 @@ type Settings struct {
 	Roomd       string   `toml:"roomd" path:"" placeholder:"FILE" help:"The room program. Default: roomd beside hubd, then on PATH."`
 	ExtraRoomds []string `toml:"extra_roomds" path:"" sep:":" placeholder:"FILE" help:"More room programs, whose games the hub also offers. Part them with colons."`
 	FilesDir    string   `toml:"files_dir" restart:"" path:"" placeholder:"DIR" help:"Holds the stages folder, and any other that a game takes files from. Default: the data directory."`
-	Database    string   `toml:"database" restart:"" placeholder:"URL" help:"A PostgreSQL database, as postgres://USER:PASSWORD@HOST/DATABASE. Default: SQLite, in the data directory."`
+	Database    string   `toml:"database" restart:"" placeholder:"URL" help:"A PostgreSQL database, as postgres://USER:PASSWORD@HOST/DATABASE. Hubs that share one form a cluster. Default: SQLite, in the data directory."`
+
+	NodeName       string `toml:"node_name" restart:"" placeholder:"NAME" help:"What hubctl calls this hub. Default: the machine's name, with the port in a cluster unless that is 4242."`
+	ClusterAddress string `toml:"cluster_address" restart:"" placeholder:"HOST" help:"Host at which a cluster's other hubs reach this one. Default: that of --listen, or the address from which it reaches the database."`
 
 	HubName  string `toml:"hub_name" placeholder:"NAME" help:"What players see the hub called. Default: the machine's name."`
 	Announce bool   `toml:"announce" help:"Broadcast the hub on its local networks, to UDP port 4242."`
@@ -123,8 +128,10 @@ func (s *Settings) check() (key string, err error) {
 		{"listen", normaliseListen(&s.Listen, strconv.Itoa(lobby.DefaultPort))},
 		{"extra_roomds", refuseIf(slices.Contains(s.ExtraRoomds, ""), "holds an empty path")},
 		{"database", checkDatabase(s.Database)},
+		{"node_name", refuseIf(wire.CheckText("", s.NodeName, maxHostName) != nil, fmt.Sprintf("must have at most %d characters, and no control code", maxHostName))},
+		{"cluster_address", normaliseHost(&s.ClusterAddress)},
 		{"hub_name", normaliseName(&s.HubName)},
-		{"max_rooms", within(s.MaxRooms, 1, lobby.MaxRooms)},
+		{"max_rooms", within(s.MaxRooms, 1, mostRooms)},
 		{"room_port_base", checkPortBase(s.RoomPortBase, s.MaxRooms)},
 		{"advertise", normaliseHost(&s.Advertise)},
 		{"advertise_port_base", checkPortBase(s.PublicPortBase(), s.MaxRooms)},

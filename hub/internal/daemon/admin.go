@@ -52,6 +52,8 @@ func (h *hub) serveAdmin(dir string) error {
 		admin.RouteResults:  replyWith(h.listResults),
 		admin.RouteKill:     replyWith(h.killRoom),
 		admin.RouteRestart:  replyWith(h.restartRoom),
+		admin.RouteMove:     replyWith(h.moveRoom),
+		admin.RouteHubs:     replyWith(h.listHubs),
 		admin.RouteDrain:    replyWith(h.drainAndStop),
 		admin.RouteUndrain:  replyWith(func(*http.Request) (struct{}, error) { return struct{}{}, h.cancelDrain() }),
 		admin.RouteShutdown: replyWith(h.shutdown),

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,34 +19,29 @@ import (
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
 	"github.com/sortie/sortie/pkg/cli"
-	proto "github.com/sortie/sortie/protocol/lobby"
 )
 
 func (h *hub) status(*http.Request) (admin.Status, error) {
-	problems := h.problems()
+	problems, rooms := h.problems(), h.all.Rooms()
 	return admin.Status{
 		Version: cli.Version(), UptimeS: int64(time.Since(h.started).Seconds()),
-		Rooms: len(h.rooms.Rooms()), Players: len(h.lobby.Players()), Healthy: len(problems) == 0, Problems: problems,
-		Draining: h.rooms.Draining(), PID: os.Getpid(), DataDir: h.config.Load().DataDir,
-		Listen: h.listener.Addr().String(), MetricsListen: h.metricsAddr, Fingerprint: proto.Fingerprint(h.certificate.Load().Leaf),
+		Rooms: len(rooms), Players: len(h.lobby.Players(rooms)), Hub: h.name, Healthy: len(problems) == 0, Problems: problems,
+		Draining: h.isDraining(), PID: os.Getpid(), DataDir: h.config.Load().DataDir,
+		Listen: h.listener.Addr().String(), MetricsListen: h.metricsAddr, Fingerprint: h.certificate.Load().fingerprint,
 	}, nil
 }
 
 func (h *hub) listRooms(r *http.Request) ([]admin.Room, error) {
-	read := h.rooms.Rooms
-	if r.FormValue("measure") == "true" {
-		read = h.rooms.Measure
-	}
 	rooms := []admin.Room{}
-	for _, room := range read() {
-		rooms = append(rooms, describeRoom(room))
+	for _, room := range h.survey(r.Context(), r.FormValue("measure") == "true") {
+		rooms = append(rooms, h.describeRoom(room))
 	}
 	return rooms, nil
 }
 
-func (h *hub) listPlayers(*http.Request) ([]admin.Player, error) {
+func (h *hub) listPlayers(r *http.Request) ([]admin.Player, error) {
 	players := []admin.Player{}
-	for _, p := range h.lobby.Players() {
+	for _, p := range h.lobby.Players(h.survey(r.Context(), false)) {
 		players = append(players, admin.Player{
 			Name: p.Name, State: string(p.State), Room: p.Room, RTTMS: milliseconds(p.RTT), Loss: math.Round(p.Loss*1e4) / 1e4,
 			ID: p.ID, Address: p.Address, Guest: p.Guest, Admin: p.Admin,
@@ -78,11 +74,13 @@ func (h *hub) listResults(r *http.Request) ([]admin.Result, error) {
 // permanent id as well does not get a newer room that has taken the number.
 func (h *hub) namedRoom(r *http.Request) (supervisor.Room, error) {
 	number, _ := strconv.Atoi(r.FormValue("room"))
-	room, exists := h.rooms.Room(number)
-	if uid := r.FormValue("uid"); !exists || uid != "" && uid != room.ID {
-		return room, supervisor.ErrNoRoom
+	uid := r.FormValue("uid")
+	for _, room := range h.survey(r.Context(), false) {
+		if room.Number == number && (uid == "" || uid == room.ID) {
+			return room, nil
+		}
 	}
-	return room, nil
+	return supervisor.Room{}, supervisor.ErrNoRoom
 }
 
 func (h *hub) killRoom(r *http.Request) (admin.Room, error) {
@@ -91,7 +89,7 @@ func (h *hub) killRoom(r *http.Request) (admin.Room, error) {
 		return admin.Room{}, err
 	}
 	h.log.Info("the operator is killing a room", "room", room.Number)
-	return describeRoom(room), h.rooms.Kill(r.Context(), room.ID)
+	return h.describeRoom(room), h.all.Kill(r.Context(), room.ID)
 }
 
 func (h *hub) restartRoom(r *http.Request) (admin.Room, error) {
@@ -100,11 +98,11 @@ func (h *hub) restartRoom(r *http.Request) (admin.Room, error) {
 		return admin.Room{}, err
 	}
 	h.log.Info("the operator is restarting a room", "room", room.Number)
-	if err := h.rooms.Restart(r.Context(), room.ID); err != nil {
+	if err := h.all.Restart(r.Context(), room.ID); err != nil {
 		return admin.Room{}, fmt.Errorf("room %d: %w", room.Number, err)
 	}
 	room, err = h.namedRoom(r)
-	return describeRoom(room), err
+	return h.describeRoom(room), err
 }
 
 func (h *hub) roomLogs(r *http.Request, w io.Writer) error {
@@ -115,7 +113,7 @@ func (h *hub) roomLogs(r *http.Request, w io.Writer) error {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(h.life, cancel)()
-	if err := h.rooms.Logs(ctx, room.ID, r.FormValue("follow") == "true", w); ctx.Err() == nil {
+	if err := h.all.Logs(ctx, room.ID, r.FormValue("follow") == "true", w); ctx.Err() == nil {
 		return err
 	}
 	return context.Cause(h.life)
@@ -126,7 +124,7 @@ func (h *hub) backUp(r *http.Request, w io.Writer) error {
 		return errors.New("another backup is being made")
 	}
 	defer h.backingUp.Unlock()
-	return backup.Write(r.Context(), w, h.config.Load().DataDir, h.store, h.certificate.Load())
+	return backup.Write(r.Context(), w, h.config.Load().DataDir, h.store, h.certificate.Load().Certificate)
 }
 
 func (h *hub) drainAndStop(r *http.Request) (admin.Stopped, error) {
@@ -153,17 +151,16 @@ func (h *hub) awaitStop(ctx context.Context, cancelled <-chan struct{}) (admin.S
 	if !h.shuttingDown() {
 		return admin.Stopped{}, errors.New("the hub got SIGTERM first, and left its rooms playing")
 	}
-	return admin.Stopped{Matches: h.outcome.matches}, h.outcome.err
+	return admin.Stopped{Matches: h.outcome.matches, Cluster: h.cluster != nil}, h.outcome.err
 }
 
-func describeRoom(room supervisor.Room) admin.Room {
-	host, _ := os.Hostname()
+func (h *hub) describeRoom(room supervisor.Room) admin.Room {
 	return admin.Room{
 		ID: room.Number, Name: lobby.RoomName(room), Game: room.Game, Phase: string(room.Phase), PID: room.PID, Port: room.Port,
-		Players: len(room.Seats), Seats: room.MaxSeats, Step: room.Step, Restarts: room.Restarts, LastExit: room.LastExit, Hub: host,
-		UID: room.ID, Options: orEmpty(room.Options), Permanent: room.Permanent, Paused: room.Paused, Version: room.Version,
+		Players: len(room.Seats), Seats: room.MaxSeats, Step: room.Step, Restarts: room.Restarts, LastExit: room.LastExit, Hub: cmp.Or(room.Site.Hub, h.name),
+		UID: room.ID, Options: orEmpty(room.Options), Permanent: room.Permanent, Paused: room.Paused || room.Transit != "", Version: room.Version,
 		Problem: room.Problem, TickMS: milliseconds(room.TickMean), TickMaxMS: milliseconds(room.TickMax),
-		Spectators: len(room.Spectators), Code: lobby.RoomCode(room),
+		Spectators: len(room.Spectators), Code: lobby.RoomCode(room), Epoch: room.Epoch,
 		CPUSeconds: room.CPU.Seconds(), PSSBytes: room.PSS,
 	}
 }

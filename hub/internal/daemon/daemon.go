@@ -19,6 +19,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/sortie/sortie/hub/internal/cluster"
 	"github.com/sortie/sortie/hub/internal/config"
 	"github.com/sortie/sortie/hub/internal/datadir"
 	"github.com/sortie/sortie/hub/internal/link"
@@ -27,7 +28,6 @@ import (
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
 	"github.com/sortie/sortie/pkg/cli"
-	proto "github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/play"
 )
 
@@ -50,16 +50,20 @@ type hub struct {
 	listener    net.Listener
 	metricsAddr string
 	store       store.Store
+	name        string
 	rooms       *supervisor.Supervisor
-	lobby       *lobby.Lobby
-	links       *link.Server
+	// cluster is nil for a hub on SQLite.
+	cluster *cluster.Cluster
+	all     allRooms
+	lobby   *lobby.Lobby
+	links   *link.Server
 	// undo holds what stop must do, last first.
 	undo []func()
 	// closeAdmin waits for the admin socket's last replies.
 	closeAdmin func()
 
 	// Only Run's goroutine uses these: the supervisor's settings, and the
-	// permanent rooms that have yet to open.
+	// permanent rooms that have yet to be seen open.
 	supervising supervisor.Settings
 	unopened    []config.Room
 
@@ -71,7 +75,7 @@ type hub struct {
 	outcome outcome
 
 	config      atomic.Pointer[config.Config]
-	certificate atomic.Pointer[tls.Certificate]
+	certificate atomic.Pointer[certificate]
 	results     atomic.Uint64
 	backingUp   sync.Mutex
 
@@ -118,7 +122,7 @@ func (h *hub) loop(signals <-chan os.Signal) {
 		case <-h.life.Done():
 			return
 		case <-retry.C:
-			h.openPermanentRooms()
+			h.tendPermanentRooms()
 		case received := <-signals:
 			switch {
 			case received == syscall.SIGHUP:
@@ -189,7 +193,7 @@ func (h *hub) start() error {
 	h.background(h.feedWatchdog)
 	h.log.Info("the hub is ready", "version", cli.Version(), "listen", h.listener.Addr().String(),
 		"udp_ports", fmt.Sprintf("%d-%d", cfg.RoomPortBase+1, cfg.RoomPortBase+cfg.MaxRooms),
-		"data_dir", cfg.DataDir, "fingerprint", proto.Fingerprint(certificate.Leaf), "rooms", len(h.rooms.Rooms()))
+		"data_dir", cfg.DataDir, "fingerprint", certificate.fingerprint, "rooms", len(h.rooms.Rooms()))
 	h.notify("READY=1")
 	if h.flags.Hosted {
 		return h.serveHost()
@@ -226,6 +230,9 @@ func (h *hub) openRooms(cfg *config.Config) error {
 	}
 	h.supervising = settings
 	h.lobby = lobby.New(h.store, h.log, h.lobbySettings(cfg))
+	if err := h.prepareCluster(cfg); err != nil {
+		return err
+	}
 	h.rooms, err = supervisor.Open(supervisor.Config{
 		Dir: cfg.DataDir, FilesDir: cfg.FilesDir, Settings: settings, Log: h.log, StoreResult: h.storeResult, Ended: h.roomEnded,
 		Spare: true,
@@ -234,7 +241,12 @@ func (h *hub) openRooms(cfg *config.Config) error {
 		return err
 	}
 	h.onStop(h.releaseRooms)
-	h.lobby.Attach(h.rooms)
+	if h.all = h.rooms; h.cluster != nil {
+		h.all = h.cluster
+		h.cluster.Join(h.rooms)
+		h.onStop(h.cluster.Leave)
+	}
+	h.lobby.Attach(h.all)
 	h.background(h.lobby.Run)
 
 	games, err := h.rooms.Games(h.life)
@@ -252,14 +264,18 @@ func (h *hub) openRooms(cfg *config.Config) error {
 }
 
 func (h *hub) servePlayers(cfg *config.Config) {
-	h.links = link.NewServer(link.Config{
+	serving := link.Config{
 		TLS: &tls.Config{
 			MinVersion:             tls.VersionTLS13,
 			SessionTicketsDisabled: true, // a client checks its pin on every connection
-			GetCertificate:         func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return h.certificate.Load(), nil },
+			GetCertificate:         func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return h.certificate.Load().Certificate, nil },
 		},
 		Software: cli.Version(), Log: h.log, Open: h.lobby.Open,
-	}, connectionLimits(cfg))
+	}
+	if h.cluster != nil {
+		serving.TLS.GetConfigForClient, serving.Divert = h.cluster.TLSFor, h.cluster.Divert
+	}
+	h.links = link.NewServer(serving, connectionLimits(cfg))
 	var accepting sync.WaitGroup
 	accepting.Go(func() { h.links.Serve(h.listener) })
 	h.onStop(func() {
@@ -283,6 +299,11 @@ func (h *hub) prune(ctx context.Context) {
 }
 
 func (h *hub) storeResult(ctx context.Context, result supervisor.Result) error {
+	if h.cluster != nil {
+		if counts, err := h.cluster.Counts(ctx, result); err != nil || !counts {
+			return err
+		}
+	}
 	stored, err := h.lobby.StoreResult(ctx, result)
 	if stored {
 		h.results.Add(1)
@@ -291,10 +312,14 @@ func (h *hub) storeResult(ctx context.Context, result supervisor.Result) error {
 }
 
 func (h *hub) roomEnded(room supervisor.Room, why play.Reason) {
-	reason := h.lobby.RoomEnded(room, why)
+	if h.cluster != nil {
+		h.cluster.RoomEnded(room, why)
+	} else {
+		h.lobby.RoomEnded(room, why)
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.roomsEnded[reason]++
+	h.roomsEnded[lobby.EndReason(why)]++
 }
 
 func listen(ctx context.Context, address, flag string) (net.Listener, error) {

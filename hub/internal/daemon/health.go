@@ -25,6 +25,7 @@ const (
 const (
 	topicConfig    = "config"
 	topicPermanent = "permanent rooms"
+	topicDrain     = "drain"
 	topicAnnounce  = "announce"
 )
 
@@ -47,6 +48,9 @@ func (h *hub) problems() []string {
 	if err := h.store.Health(ctx); err != nil {
 		problems = append(problems, storeProblem(err))
 	}
+	if h.cluster != nil {
+		problems = append(problems, h.cluster.Problems()...)
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return append(problems, slices.Sorted(maps.Values(h.troubles))...)
@@ -57,15 +61,17 @@ func (h *hub) Responsive() {
 	h.links.Stats()
 	h.lobby.Requests()
 	h.lobby.Census()
-	h.rooms.Rooms()
+	h.all.Rooms()
 }
 
 func (h *hub) Ready() error {
 	switch {
 	case h.life.Err() != nil:
 		return errors.New("stopping")
-	case h.rooms.Draining():
+	case h.isDraining():
 		return errors.New("draining")
+	case h.cluster != nil && !h.cluster.Joined():
+		return errors.New("not in the cluster yet")
 	default:
 		return nil
 	}
@@ -73,8 +79,8 @@ func (h *hub) Ready() error {
 
 func (h *hub) Sample() metrics.Sample {
 	sample := metrics.Sample{
-		Version: cli.Version(), Connections: h.links.Stats(), Requests: h.lobby.Requests(), Players: h.lobby.Players(),
-		Rooms: h.rooms.Measure(), Results: h.results.Load(), Problems: len(h.problems()), Draining: h.rooms.Draining(),
+		Version: cli.Version(), Connections: h.links.Stats(), Requests: h.lobby.Requests(), Players: h.lobby.OwnPlayers(),
+		Rooms: h.rooms.Measure(), Results: h.results.Load(), Problems: len(h.problems()), Draining: h.isDraining(),
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -1,14 +1,13 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
-	"maps"
 	"net/netip"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +19,7 @@ import (
 	"github.com/sortie/sortie/hub/internal/link"
 	"github.com/sortie/sortie/hub/internal/lobby"
 	"github.com/sortie/sortie/hub/internal/supervisor"
-	"github.com/sortie/sortie/pkg/game"
+	proto "github.com/sortie/sortie/protocol/lobby"
 )
 
 // Check does what can be done to vet a configuration without running it: it
@@ -117,57 +116,23 @@ func (h *hub) applyConfig() (fixed []string, err error) {
 	return fixed, nil
 }
 
-// syncPermanentRooms makes the permanent rooms those that are wanted. One that
-// is no longer wanted as it is becomes ordinary, so its players can finish.
-func (h *hub) syncPermanentRooms(wanted []config.Room) {
-	games, gamesErr := h.rooms.Games(h.life)
-	h.unopened = slices.Clone(wanted)
-	for _, room := range h.rooms.Rooms() {
-		if !room.Permanent {
-			continue
-		}
-		i := slices.IndexFunc(h.unopened, func(want config.Room) bool {
-			return want.Name == lobby.RoomName(room) && want.Game == room.Game && room.Countdown == seconds(h.config.Load().CountdownS) &&
-				(gamesErr != nil || sameOptions(games, want, room))
-		})
-		if i >= 0 {
-			h.unopened = slices.Delete(h.unopened, i, i+1)
-		} else if err := h.rooms.Release(h.life, room.ID); err != nil {
-			h.log.Warn("cannot retire a permanent room", "room", room.Number, "error", err)
-		}
-	}
-	h.openPermanentRooms()
+// certificate is the hub's, with the fingerprint of its key.
+type certificate struct {
+	*tls.Certificate
+	fingerprint string
 }
 
-// openPermanentRooms opens those that are still missing. A room that was opened
-// and then killed is not among them until the next reload.
-func (h *hub) openPermanentRooms() {
-	trouble := ""
-	h.unopened = slices.DeleteFunc(h.unopened, func(want config.Room) bool {
-		err := h.lobby.OpenPermanentRoom(h.life, want.Name, want.Game, want.Options)
-		if err != nil {
-			trouble = fmt.Sprintf("the permanent room %q is not open: %v", want.Name, err)
-		}
-		return err == nil
-	})
-	if h.setTrouble(topicPermanent, trouble) && trouble != "" {
-		h.log.Error("a permanent room is not open", "error", trouble)
-	}
-}
-
-func sameOptions(games []game.Info, want config.Room, room supervisor.Room) bool {
-	return slices.ContainsFunc(games, func(info game.Info) bool {
-		wanted, err := info.Resolve(want.Options)
-		actual, actualErr := info.Resolve(room.Options) // the game may have gained an option since
-		return info.Name == want.Game && err == nil && actualErr == nil && maps.Equal(wanted, actual)
-	})
-}
-
-func loadCertificate(cfg *config.Config) (*tls.Certificate, error) {
+func loadCertificate(cfg *config.Config) (_ *certificate, err error) {
+	var loaded *tls.Certificate
 	if cfg.TLSCert != "" {
-		return identity.Load(cfg.TLSCert, cfg.TLSKey)
+		loaded, err = identity.Load(cfg.TLSCert, cfg.TLSKey)
+	} else {
+		loaded, err = identity.LoadOrMake(filepath.Join(cfg.DataDir, datadir.Key))
 	}
-	return identity.LoadOrMake(filepath.Join(cfg.DataDir, datadir.Key))
+	if err != nil {
+		return nil, err
+	}
+	return &certificate{loaded, proto.Fingerprint(loaded.Leaf)}, nil
 }
 
 func roomSettings(cfg *config.Config, bind netip.Addr) (supervisor.Settings, error) {
@@ -180,9 +145,13 @@ func roomSettings(cfg *config.Config, bind netip.Addr) (supervisor.Settings, err
 }
 
 func (h *hub) lobbySettings(cfg *config.Config) lobby.Settings {
+	advertise := cfg.Advertise
+	if h.shares(cfg) {
+		advertise = cmp.Or(advertise, cfg.ClusterAddress)
+	}
 	return lobby.Settings{
 		Bind: h.bindAddress(), MaxRooms: cfg.MaxRooms, PortBase: cfg.RoomPortBase,
-		PublicPortBase: cfg.PublicPortBase(), Advertise: cfg.Advertise,
+		PublicPortBase: cfg.PublicPortBase(), Advertise: advertise,
 		Name: cfg.HubName, Guests: cfg.Guests, SignUps: cfg.Signups, Secret: h.secret,
 		Grace: seconds(cfg.SeatGraceS), Countdown: seconds(cfg.CountdownS),
 		RoomsPerPlayer: cfg.MaxRoomsPerPlayer, RoomsPerAddress: cfg.MaxRoomsPerAddress,

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
+	"github.com/sortie/sortie/hub/internal/supervisor"
 	proto "github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -44,6 +44,9 @@ func (h *hub) farewell() *proto.Error {
 	if h.hostLeft() {
 		return proto.Errorf(proto.CodeClosed, "the player who hosted the hub has left")
 	}
+	if h.shuttingDown() && h.cluster != nil && h.cluster.HasOthers() {
+		return proto.Errorf(proto.CodeShutdown, "the hub is shutting down; another takes its place")
+	}
 	if h.shuttingDown() {
 		return proto.Errorf(proto.CodeShutdown, "the hub is shutting down; matches resume when it is back")
 	}
@@ -60,70 +63,19 @@ func (h *hub) releaseRooms() {
 	} else {
 		h.rooms.Detach()
 	}
+	if h.shuttingDown() && h.cluster != nil {
+		if err := h.cluster.Resign(); err != nil {
+			h.log.Warn("cannot hand the rooms' last checkpoints to the cluster", "error", err)
+		}
+	}
 }
 
 // matches counts the matches being played.
 func (h *hub) matches() (n int) {
 	for _, room := range h.rooms.Rooms() {
-		if room.Phase == play.Playing {
+		if room.Phase == play.Playing && room.Transit != supervisor.Departed && room.Transit != supervisor.Arriving {
 			n++
 		}
 	}
 	return n
-}
-
-// drain is a shutdown that waits for the matches to end. It belongs to the hub,
-// and goes on if the command that began it is interrupted.
-type drain struct {
-	cancel    context.CancelFunc
-	cancelled chan struct{}
-}
-
-// beginDrain starts a drain or joins the one under way, and returns the channel
-// that is closed if it is cancelled. The soonest timeout counts, and 0 is none.
-func (h *hub) beginDrain(timeout time.Duration) <-chan struct{} {
-	h.draining.Lock()
-	defer h.draining.Unlock()
-	if h.drain == nil {
-		ctx, cancel := context.WithCancel(h.life)
-		d := &drain{cancel: cancel, cancelled: make(chan struct{})}
-		h.drain = d
-		h.rooms.SetDraining(true)
-		h.log.Info("draining", "matches", h.matches())
-		h.lobby.Notify("the hub starts no new match, and will shut down when the last one ends")
-		go func() {
-			if h.rooms.WaitIdle(ctx) == nil {
-				h.finishDrain(d)
-			}
-		}()
-	}
-	if d := h.drain; timeout > 0 {
-		time.AfterFunc(timeout, func() { h.finishDrain(d) })
-	}
-	return h.drain.cancelled
-}
-
-func (h *hub) finishDrain(d *drain) {
-	h.draining.Lock()
-	defer h.draining.Unlock()
-	if h.drain == d {
-		h.end(errShutdown)
-	}
-}
-
-func (h *hub) cancelDrain() error {
-	h.draining.Lock()
-	defer h.draining.Unlock()
-	if h.life.Err() != nil {
-		return errors.New("too late: the hub is already stopping")
-	}
-	if h.drain != nil {
-		h.drain.cancel()
-		close(h.drain.cancelled)
-		h.drain = nil
-		h.rooms.SetDraining(false)
-		h.log.Info("the drain was cancelled")
-		h.lobby.Notify("the hub's shutdown is called off")
-	}
-	return nil
 }

@@ -14,8 +14,12 @@ import (
 	"github.com/sortie/sortie/hub/internal/supervisor"
 )
 
+// shares reports whether the hub uses PostgreSQL. A hosted hub reads the user's
+// settings, but has data of its own.
+func (h *hub) shares(cfg *config.Config) bool { return cfg.Database != "" && !h.flags.Hosted }
+
 func (h *hub) openStore(cfg *config.Config) (store.Store, error) {
-	if cfg.Database == "" || h.flags.Hosted { // A hosted hub reads the user's settings, but has data of its own.
+	if !h.shares(cfg) {
 		return store.OpenSQLite(h.life, filepath.Join(cfg.DataDir, datadir.Database))
 	}
 	// Rooms need their supervisor, whether or not the database answers.
@@ -24,7 +28,7 @@ func (h *hub) openStore(cfg *config.Config) (store.Store, error) {
 
 func storeProblem(err error) string {
 	if errors.Is(err, store.ErrUnavailable) {
-		return fmt.Sprintf("matches go on, but nobody can log in and results wait, as %v", err)
+		return fmt.Sprintf("matches go on, but nobody can log in, no room can open or move, and results wait, as %v", err)
 	}
 	return fmt.Sprintf("the database takes no writes, so no new player can log in: %v", err)
 }

@@ -20,6 +20,7 @@ const (
 	Database = "hub.db"
 	Key      = "hub-key.pem"
 	Socket   = "admin.sock"
+	HubID    = "hub-id"
 	lockFile = "hub.lock"
 )
 

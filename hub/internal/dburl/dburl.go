@@ -86,3 +86,13 @@ func HideArguments() (reveal func(string) string) {
 		return text
 	}
 }
+
+// Host returns the host that a URL names, or "" if it has none or a socket's.
+func Host(text string) string {
+	u, err := parse(text)
+	if err != nil {
+		return ""
+	}
+	host, _, _ := strings.Cut(u.Host, ",")
+	return (&url.URL{Host: host}).Hostname()
+}

@@ -88,9 +88,15 @@ func (c *Conn) hangUp() {
 
 // serve runs the connection to its end. With a refusal, that is the hello.
 func (c *Conn) serve(refusal *lobby.Error) {
-	defer c.hangUp()
 	secure := tls.Server(c.socket, c.server.config.TLS)
-	if err := secure.HandshakeContext(c.ctx); err != nil {
+	err := secure.HandshakeContext(c.ctx)
+	if divert := c.server.config.Divert; err == nil && divert != nil && divert(secure) {
+		c.move(end)
+		c.cancel()
+		return
+	}
+	defer c.hangUp()
+	if err != nil {
 		c.server.config.Log.Debug("a TLS handshake failed", "address", c.remote, "error", err)
 		return
 	}

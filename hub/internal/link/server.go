@@ -52,6 +52,9 @@ type Config struct {
 	Log      *slog.Logger
 	// Open starts the session of a connection that has passed the hello.
 	Open func(*Conn) Session
+	// Divert, if set, is offered each connection after its TLS handshake, and
+	// reports whether it has taken it for good.
+	Divert func(*tls.Conn) bool
 }
 
 // Limits bound the number of connections.

@@ -35,26 +35,22 @@ func (l *Lobby) ResetPassword(ctx context.Context, name string) (player store.Pl
 	}
 	l.log.Info("resetting a password", "player", player.Name, "player_id", player.ID)
 	why := proto.Errorf(proto.CodeRevoked, "the operator reset the account's password")
-	return player, password, l.expel(ctx, why, func(ctx context.Context) ([]string, error) {
-		return []string{player.ID}, l.store.ResetPassword(ctx, player.ID, hash, ending(why))
+	return player, password, l.enact(ctx, expulsion(player.ID, why), func(ctx context.Context) error {
+		return l.store.ResetPassword(ctx, player.ID, hash, ending(why))
 	})
 }
 
 // SetAdmin makes an account an administrator, or an ordinary one again, at once.
 func (l *Lobby) SetAdmin(ctx context.Context, name string, admin bool) (store.Player, error) {
-	l.gate.Lock()
-	defer l.gate.Unlock()
 	player, err := l.findAccount(ctx, name)
-	if err == nil {
-		err = l.store.SetAdmin(ctx, player.ID, admin)
-	}
 	if err != nil {
 		return player, err
 	}
 	player.Admin = admin
-	l.log.Info("changed an account's rights", "player", player.Name, "player_id", player.ID, "admin", admin)
-	l.logins.change(player.ID, func(p *presence) { p.admin, p.revision = admin, p.revision+1 })
-	return player, nil
+	l.log.Info("changing an account's rights", "player", player.Name, "player_id", player.ID, "admin", admin)
+	return player, l.enact(ctx, Order{PlayerIDs: []string{player.ID}, Admin: admin}, func(ctx context.Context) error {
+		return l.store.SetAdmin(ctx, player.ID, admin)
+	})
 }
 
 // DeleteAccount forgets an account, and frees its name.
@@ -65,7 +61,7 @@ func (l *Lobby) DeleteAccount(ctx context.Context, name string) (store.Player, e
 	}
 	l.log.Info("deleting an account", "player", player.Name, "player_id", player.ID)
 	why := proto.Errorf(proto.CodeRevoked, "the operator deleted the account")
-	return player, l.expel(ctx, why, func(ctx context.Context) ([]string, error) {
-		return []string{player.ID}, l.store.DeletePlayer(ctx, player.ID)
+	return player, l.enact(ctx, expulsion(player.ID, why), func(ctx context.Context) error {
+		return l.store.DeletePlayer(ctx, player.ID)
 	})
 }

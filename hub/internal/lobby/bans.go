@@ -79,15 +79,11 @@ func (l *Lobby) Ban(ctx context.Context, by Moderator, request proto.Ban) (proto
 		ban.Until = time.Now().Add(time.Duration(request.Seconds) * time.Second)
 	}
 	l.log.Info("banning", "target", ban.Target, "by", by.String(), "terms", describeBan(ban).Terms())
-	return describeBan(ban), l.expel(ctx, banned(ban), func(ctx context.Context) (ids []string, _ error) {
-		if ban.PlayerID != "" {
-			ids = append(ids, ban.PlayerID)
-		}
-		for _, p := range l.logins.find(func(p *presence) bool { return covers(ban.Addresses, p) && !p.admin }) {
-			ids = append(ids, p.id)
-		}
-		return ids, l.store.AddBan(ctx, ban)
-	})
+	order := Order{Expel: banned(ban), Addresses: ban.Addresses}
+	if ban.PlayerID != "" {
+		order.PlayerIDs = []string{ban.PlayerID}
+	}
+	return describeBan(ban), l.enact(ctx, order, func(ctx context.Context) error { return l.store.AddBan(ctx, ban) })
 }
 
 // aimBan works out whom a request means.
@@ -98,7 +94,7 @@ func (l *Lobby) aimBan(ctx context.Context, by Moderator, request proto.Ban) (st
 		if err != nil || !request.Address {
 			return store.Ban{Target: player.Name, Key: proto.FoldName(player.Name), PlayerID: player.ID}, err
 		}
-		p := l.logins.withID(player.ID)
+		p := l.logins.anyWithID(player.ID)
 		if p.state == stopped {
 			return store.Ban{}, proto.Errorf(proto.CodeNoSuchPlayer, "%s is not logged in, so their address is not known", player.Name)
 		}

@@ -3,6 +3,7 @@ package lobby
 import (
 	"cmp"
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,10 +25,12 @@ const (
 // each message once.
 type chat struct {
 	// run tells this hub's positions from those of an earlier one.
-	run string
+	run   string
+	began int64
 
 	mu     sync.Mutex
 	serial uint64
+	newest int64
 	public backlog
 }
 
@@ -48,12 +51,14 @@ type backlog struct {
 
 type entry struct {
 	serial uint64
+	// newest is the latest time of any public message up to this one.
+	newest int64
 	// speaker is the folded name of a player whom a reader may mute.
 	speaker string
 	message proto.Message
 }
 
-func newChat() *chat { return &chat{run: rand.Text()[:8]} }
+func newChat() *chat { return &chat{run: rand.Text()[:8], began: time.Now().UnixMilli()} }
 
 // post adds a message for some logins, or with none for everybody.
 func (c *chat) post(message proto.Message, to ...*inbox) {
@@ -64,8 +69,10 @@ func (c *chat) post(message proto.Message, to ...*inbox) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.serial++
-	e.serial, e.message.At = c.serial, time.Now().UnixMilli()
+	e.serial, e.message.At = c.serial, cmp.Or(message.At, time.Now().UnixMilli())
 	if len(to) == 0 {
+		c.newest = max(c.newest, e.message.At)
+		e.newest = c.newest
 		c.public.add(e, keptPublic)
 	}
 	for _, in := range slices.Compact(to) {
@@ -102,16 +109,22 @@ func (c *chat) mute(in *inbox, names []string) {
 
 // start returns the position from which a new connection reads. A client's own
 // cursor knows best what arrived. A login that is fresh, because it had stopped
-// or the hub has restarted, gets at most the messages since earliest.
+// or the hub has restarted, gets at most the messages since earliest. Another
+// hub's cursor gives only the time of the last message that its client had.
 func (c *chat) start(in *inbox, cursor string, fresh bool, earliest time.Time) uint64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	run, number, _ := strings.Cut(cursor, ".")
+	number, stamp, _ := strings.Cut(number, ".")
 	position, err := strconv.ParseUint(number, 10, 64)
 	ours := err == nil && run == c.run && position <= c.serial
+	from := earliest.UnixMilli()
+	if seen, err := strconv.ParseInt(stamp, 10, 64); err == nil && run != c.run {
+		from = max(from, seen+1)
+	}
 	var tooOld uint64
 	for _, e := range c.public.entries {
-		if cursor == "" || e.message.At >= earliest.UnixMilli() {
+		if cursor == "" || e.message.At >= from {
 			break
 		}
 		tooOld = e.serial
@@ -135,7 +148,20 @@ func (c *chat) start(in *inbox, cursor string, fresh bool, earliest time.Time) u
 // issued reports whether a cursor is this hub's, and not an earlier one's.
 func (c *chat) issued(cursor string) bool { return strings.HasPrefix(cursor, c.run+".") }
 
-func (c *chat) cursor(position uint64) string { return c.run + "." + strconv.FormatUint(position, 10) }
+func (c *chat) cursor(position uint64) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.cursorAt(position)
+}
+
+// cursorAt is cursor for a caller that holds mu.
+func (c *chat) cursorAt(position uint64) string {
+	seen := c.began
+	if before := len(c.public.entries) - len(c.public.after(position)); before > 0 {
+		seen = c.public.entries[before-1].newest
+	}
+	return fmt.Sprintf("%s.%d.%d", c.run, position, seen)
+}
 
 // read returns some of the messages after a position, and the position after them.
 func (c *chat) read(in *inbox, position uint64) (batch proto.Messages, next uint64) {
@@ -157,7 +183,7 @@ func (c *chat) read(in *inbox, position uint64) (batch proto.Messages, next uint
 		}
 	}
 	if len(batch.Messages) > 0 || batch.Gap {
-		batch.Cursor = c.cursor(next)
+		batch.Cursor = c.cursorAt(next)
 	}
 	in.sent = next
 	return batch, next

@@ -6,6 +6,7 @@ import proto "github.com/sortie/sortie/protocol/lobby"
 type told struct {
 	profile, list int64 // revisions
 	ended         proto.RoomEnded
+	hubs          *[]byte
 	messages      uint64 // a position in the chat
 	// listLast gives the chat its turn when the list never stops changing.
 	listLast bool
@@ -26,6 +27,9 @@ func (s *session) NextEvent() []byte {
 	case me.ended != told.ended:
 		told.ended = me.ended
 		return encodeEvent(proto.IDRoomEnded, me.ended)
+	case s.lobby.hubs.Load() != told.hubs:
+		told.hubs = s.lobby.hubs.Load()
+		return *told.hubs
 	}
 	for range 2 {
 		if told.listLast = !told.listLast; told.listLast {

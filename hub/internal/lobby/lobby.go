@@ -2,17 +2,16 @@
 // shows them the rooms and the results, and gets them seats. Who sits where is
 // never recorded here: it is read from the rooms, so it is right after any restart.
 //
-// What outlasts a hub is in the store. What else players share is behind three
-// seams: [Rooms] for the room list, chat for messages, and logins for the rule
-// that each player has one connection.
+// What outlasts a hub is in the store. In a cluster, [Rooms] has the rooms of all
+// the hubs, and [Cluster] carries logins and chat between them.
 package lobby
 
 import (
 	"context"
+	"io"
 	"log/slog"
 	"maps"
 	"net/netip"
-	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -64,7 +63,8 @@ type Settings struct {
 type Rooms interface {
 	Games(ctx context.Context) ([]game.Info, error)
 	Rooms() []supervisor.Room
-	WhyEnded(id string) play.Reason
+	// WhyEnded is asked of a room that is not listed. It returns 0 if that may still exist.
+	WhyEnded(ctx context.Context, id string) play.Reason
 	Changed() <-chan struct{}
 
 	Create(ctx context.Context, spec supervisor.Spec) (supervisor.Room, error)
@@ -74,8 +74,8 @@ type Rooms interface {
 	Start(ctx context.Context, id string) error
 	Stop(ctx context.Context, id string) error
 
-	Replays() []supervisor.Replay
-	OpenReplay(matchID string) (*os.File, supervisor.Replay, error)
+	Replays(ctx context.Context, query supervisor.ReplayQuery) []supervisor.Replay
+	OpenReplay(ctx context.Context, matchID string) (io.ReadCloser, supervisor.Replay, error)
 }
 
 // Lobby is one hub's players and room list.
@@ -86,6 +86,9 @@ type Lobby struct {
 	// rooms is set before attached is closed.
 	rooms    Rooms
 	attached chan struct{}
+	cluster  Cluster
+	// hubs is the event that names the other hubs, or nil outside a cluster.
+	hubs atomic.Pointer[[]byte]
 
 	list   roomList
 	places atomic.Pointer[places]
@@ -123,7 +126,8 @@ func New(db store.Store, log *slog.Logger, settings Settings) *Lobby {
 	l.Configure(settings)
 	l.places.Store(new(places))
 	l.chat = newChat()
-	l.logins = newLogins(func() time.Duration { return l.settings.Load().Grace }, l.announceLeft)
+	l.logins = newLogins(func() time.Duration { return l.settings.Load().Grace }, l.announceLeft, func(login Login) { l.cluster.Share(login) })
+	l.cluster = alone{l}
 	return l
 }
 
@@ -214,16 +218,17 @@ func (l *Lobby) refresh() {
 	}
 }
 
-// RoomEnded tells a room's players that it is gone for good, and returns the
-// reason that it gave them.
-func (l *Lobby) RoomEnded(room supervisor.Room, why play.Reason) string {
+// RoomEnded tells a room's players that it is gone for good.
+func (l *Lobby) RoomEnded(room supervisor.Room, why play.Reason) {
 	ended := roomEnded(room.ID, why)
 	// A login's own memory covers a room that never reported its seats.
 	for _, p := range l.logins.find(func(p *presence) bool { return p.roomID == room.ID || holds(room, p.id) }) {
 		l.logins.change(p.id, func(p *presence) { p.roomID, p.ended = "", ended })
 	}
-	return ended.Reason
 }
+
+// EndReason returns the word by which players are told why a room ended.
+func EndReason(why play.Reason) string { return roomEnded("", why).Reason }
 
 func roomEnded(roomID string, why play.Reason) proto.RoomEnded {
 	switch why {
@@ -238,3 +243,11 @@ func roomEnded(roomID string, why play.Reason) proto.RoomEnded {
 
 // publicPort returns the port at which players reach one of the hub's own.
 func (s Settings) publicPort(port int) int { return port - s.PortBase + s.PublicPortBase }
+
+// address returns where players reach a room. No host means the one that they dialled.
+func (s Settings) address(room supervisor.Room) (host string, port int) {
+	if room.Site.HubID != "" {
+		return room.Site.Host, room.Site.Port
+	}
+	return s.Advertise, s.publicPort(room.Port)
+}

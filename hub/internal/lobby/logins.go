@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -31,19 +32,22 @@ const (
 	expire             // the grace period passed
 	quit
 	revoke // by logout, kick, ban, password reset or deletion
+	yield  // to a later login at another hub
 )
 
 // loginTransitions lists every move. Any other event is ignored.
 var loginTransitions = map[loginState]map[loginEvent]loginState{
 	stopped: {connect: online},
-	online:  {connect: online, drop: away, quit: stopped, revoke: removed},
-	away:    {connect: online, expire: stopped, revoke: removed},
+	online:  {connect: online, drop: away, quit: stopped, revoke: removed, yield: stopped},
+	away:    {connect: online, expire: stopped, revoke: removed, yield: stopped},
 }
 
 // presence is a login that is online or away. Outside [logins] there are only copies.
 type presence struct {
 	id    string
 	guest bool
+	// hub is set for a login at another hub, which has no inbox or session here.
+	hub   string
 	inbox *inbox
 	state loginState
 	// session is nil while away, and expiry nil while online.
@@ -52,6 +56,7 @@ type presence struct {
 	// client and address are those of the latest connection.
 	client  string
 	address netip.AddrPort
+	since   int64
 
 	// The profile. Of name, key is the folded form and given the one without a number.
 	revision         int64
@@ -78,16 +83,23 @@ type logins struct {
 	grace func() time.Duration
 	// left is told of each login that stops or is removed, with the number that stay.
 	left func(name string, others int)
+	// share is told of each change.
+	share func(Login)
 
 	mu     sync.Mutex
 	byID   map[string]*presence
 	byName map[string]*presence // by key
 	// keys are those of byName, in order, so that a page of players needs no sort.
-	keys []string
+	keys   []string
+	others elsewhere
 }
 
-func newLogins(grace func() time.Duration, left func(string, int)) *logins {
-	return &logins{grace: grace, left: left, byID: map[string]*presence{}, byName: map[string]*presence{}}
+func errReplaced(name string) *proto.Error {
+	return proto.Errorf(proto.CodeReplaced, "%s logged in from somewhere else", name)
+}
+
+func newLogins(grace func() time.Duration, left func(string, int), share func(Login)) *logins {
+	return &logins{grace: grace, left: left, share: share, byID: map[string]*presence{}, byName: map[string]*presence{}}
 }
 
 // arrival is a player whom the store has vouched for.
@@ -109,24 +121,32 @@ func (ls *logins) connect(s *session, a arrival) (_ presence, fresh bool, _ erro
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
 	p := ls.byID[a.player.ID]
+	before := cmp.Or(p, ls.others.withID(a.player.ID))
+	if before != nil && a.redial && before.client != s.conn.Client() {
+		return presence{}, false, errReplaced(before.name)
+	}
+	since := time.Now().UnixNano()
+	if before != nil { // whose hub's clock may be ahead
+		since = max(since, before.since+1)
+	}
 	if fresh = p == nil; fresh {
 		p = &presence{id: a.player.ID, guest: a.player.Guest(), given: a.player.Name, inbox: new(inbox)}
+		if before != nil && len(a.names) > 0 && before.name != a.names[0] && strings.Contains(before.name, "#") {
+			a.names = slices.Insert(a.names, 0, before.name)
+		}
 		ls.name(p, a)
 		ls.byID[p.id] = p
 	}
-	replaced := proto.Errorf(proto.CodeReplaced, "%s logged in from somewhere else", p.name)
-	if !fresh && a.redial && p.client != s.conn.Client() {
-		return presence{}, false, replaced
-	}
 	if p.session != nil {
-		p.session.conn.Close(replaced)
+		p.session.conn.Close(errReplaced(p.name))
 	}
 	ls.move(p, connect)
-	p.session, p.client, p.address = s, s.conn.Client(), s.conn.Remote()
+	p.session, p.client, p.address, p.since = s, s.conn.Client(), s.conn.Remote(), since
 	p.admin, p.muted, p.roomID = a.player.Admin, a.muted, a.roomID
 	if p.ended.RoomID != a.roomID {
 		p.ended = proto.RoomEnded{}
 	}
+	ls.share(p.shared())
 	return *p, fresh, nil
 }
 
@@ -139,7 +159,7 @@ func (ls *logins) name(p *presence, a arrival) {
 		} else {
 			name = numbered(p.given, i-len(a.names)+2)
 		}
-		if key := proto.FoldName(name); ls.byName[key] == nil && !a.reserved(key) {
+		if key := proto.FoldName(name); ls.byName[key] == nil && ls.others.withKey(key, p.id) == nil && !a.reserved(key) {
 			break
 		}
 	}
@@ -152,7 +172,15 @@ func (ls *logins) name(p *presence, a arrival) {
 	}
 	if guest != nil { // who had the name before the account was made
 		ls.name(guest, arrival{reserved: a.reserved})
+		ls.share(guest.shared())
 		guest.wake()
+	}
+}
+
+func (ls *logins) unname(p *presence) {
+	delete(ls.byName, p.key)
+	if i, found := slices.BinarySearch(ls.keys, p.key); found {
+		ls.keys = slices.Delete(ls.keys, i, i+1)
 	}
 }
 
@@ -192,13 +220,14 @@ func (ls *logins) move(p *presence, event loginEvent) {
 		p.expiry = timer
 	case stopped, removed:
 		delete(ls.byID, p.id)
-		delete(ls.byName, p.key)
-		if i, found := slices.BinarySearch(ls.keys, p.key); found {
-			ls.keys = slices.Delete(ls.keys, i, i+1)
+		ls.unname(p)
+		if event != yield {
+			ls.left(p.name, ls.total())
 		}
-		ls.left(p.name, len(ls.byID))
-	case online:
+	case online: // connect has more to change
+		return
 	}
+	ls.share(p.shared())
 }
 
 // disconnect applies an event to the login that s has, if it still has it.
@@ -210,16 +239,19 @@ func (ls *logins) disconnect(s *session, id string, event loginEvent) {
 	}
 }
 
-// remove ends a player's login, and tells their connection why.
-func (ls *logins) remove(id string, why *proto.Error) {
+// remove ends a player's login, if they have one, and tells their connection why.
+func (ls *logins) remove(id string, why *proto.Error) (had bool) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
-	if p := ls.byID[id]; p != nil {
-		if p.session != nil {
-			p.session.conn.Close(why)
-		}
-		ls.move(p, revoke)
+	p := ls.byID[id]
+	if p == nil {
+		return false
 	}
+	if p.session != nil {
+		p.session.conn.Close(why)
+	}
+	ls.move(p, revoke)
+	return true
 }
 
 // change edits a player's presence, if they have one, and returns the result.
@@ -230,26 +262,25 @@ func (ls *logins) change(id string, edit func(*presence)) presence {
 	if p == nil {
 		return presence{}
 	}
-	edit(p)
+	before := p.shared()
+	if edit(p); p.shared() != before {
+		ls.share(p.shared())
+	}
 	p.wake()
 	return *p
 }
 
-// withID and withName return a presence that is stopped if they find none.
-func (ls *logins) withID(id string) presence { return ls.copyOf(ls.byID, id) }
-
-func (ls *logins) withName(name string) presence { return ls.copyOf(ls.byName, proto.FoldName(name)) }
-
-func (ls *logins) copyOf(index map[string]*presence, key string) presence {
+// withID returns a presence that is stopped if it finds none at this hub.
+func (ls *logins) withID(id string) presence {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
-	if p := index[key]; p != nil {
+	if p := ls.byID[id]; p != nil {
 		return *p
 	}
 	return presence{}
 }
 
-// find returns those that match, in no order.
+// find returns those at this hub that match, in no order.
 func (ls *logins) find(match func(*presence) bool) (found []presence) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
@@ -265,15 +296,15 @@ func (ls *logins) find(match func(*presence) bool) (found []presence) {
 func (ls *logins) page(text string, limit int) (found []presence, total int) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
-	for _, key := range ls.keys {
+	for p := range ls.everyone {
 		if text == "" && total == limit {
-			return found, len(ls.keys)
+			return found, ls.total()
 		}
-		if !strings.Contains(key, text) {
+		if !strings.Contains(p.key, text) {
 			continue
 		}
 		if total++; total <= limit {
-			found = append(found, *ls.byName[key])
+			found = append(found, *p)
 		}
 	}
 	return found, total
@@ -294,5 +325,8 @@ func (ls *logins) sessions() []*session {
 func (ls *logins) count() int {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
-	return len(ls.byID)
+	return ls.total()
 }
+
+// total counts a player who is changing hubs twice, for a moment. The caller holds mu.
+func (ls *logins) total() int { return len(ls.byID) + len(ls.others.byID) }

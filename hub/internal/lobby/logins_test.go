@@ -6,7 +6,7 @@ import (
 )
 
 func TestPageFollowsNamesAsTheyChange(t *testing.T) {
-	ls := newLogins(nil, func(string, int) {})
+	ls := newLogins(nil, func(string, int) {}, func(Login) {})
 	for _, p := range []*presence{{given: "Cy", guest: true}, {given: "Bob", guest: true}, {given: "Ann"}, {given: "bob"}, {given: "Di"}} {
 		a := arrival{names: []string{p.given}, reserved: func(string) bool { return false }}
 		p.id, p.state, a.player.Name = p.given, online, p.given

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sortie/sortie/hub/internal/store"
@@ -25,7 +26,7 @@ func (m Moderator) String() string { return cmp.Or(m.me.name, "the operator") }
 // Of the first two it fills in only ID, Name and Admin.
 func (l *Lobby) identify(ctx context.Context, name string) (store.Player, error) {
 	key := proto.FoldName(name)
-	if p := l.logins.withName(key); p.state != stopped {
+	if p := l.logins.anyWithName(key); p.state != stopped {
 		return store.Player{ID: p.id, Name: p.name, Admin: p.isAdmin()}, nil
 	}
 	player, err := l.store.Account(ctx, key)
@@ -48,23 +49,32 @@ func (l *Lobby) target(ctx context.Context, by Moderator, name string) (store.Pl
 	return player, err
 }
 
-// expel makes a change in the store, which returns whom it affects. It then ends
-// their logins, and revokes their seat keys.
-func (l *Lobby) expel(ctx context.Context, why *proto.Error, change func(context.Context) ([]string, error)) error {
+// enact makes a change in the store, and then has every hub carry out the order
+// that follows from it. Players who are expelled also lose their seat keys.
+func (l *Lobby) enact(ctx context.Context, order Order, change func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout) // An order is never half carried out.
 	defer cancel()
+	var expelled []string
 	l.gate.Lock()
-	ids, err := change(ctx)
+	err := change(ctx)
 	if err == nil {
-		for _, id := range ids {
-			l.logins.remove(id, why)
-		}
+		expelled = l.obey(order)
 	}
 	l.gate.Unlock()
 	if err != nil {
 		return err
 	}
-	for _, id := range ids {
+	if err = l.cluster.Order(ctx, order); err != nil {
+		err = proto.Errorf(proto.CodeUnavailable, "it is stored, but may not have reached every hub, so do it again: %v", err)
+	}
+	if order.Expel != nil {
+		expelled = slices.Compact(slices.Concat(order.PlayerIDs, expelled))
+	}
+	return cmp.Or(l.unseatAll(ctx, expelled), err)
+}
+
+func (l *Lobby) unseatAll(ctx context.Context, expelled []string) (err error) {
+	for _, id := range expelled {
 		release, failure := l.turns.take(ctx, id) // A join may be under way.
 		if failure == nil {
 			failure = l.unseat(ctx, id, "", play.ReasonKicked)
@@ -75,6 +85,10 @@ func (l *Lobby) expel(ctx context.Context, why *proto.Error, change func(context
 		}
 	}
 	return err
+}
+
+func expulsion(playerID string, why *proto.Error) Order {
+	return Order{PlayerIDs: []string{playerID}, Expel: why}
 }
 
 // Announce speaks to everybody, past any mute.
@@ -95,16 +109,16 @@ func (l *Lobby) Kick(ctx context.Context, by Moderator, request proto.Kick) (str
 	if err != nil {
 		return "", err
 	}
-	if _, inRoom := l.places.Load().byID[player.ID]; !inRoom && l.logins.withID(player.ID).state == stopped {
+	if _, inRoom := l.places.Load().byID[player.ID]; !inRoom && l.logins.anyWithID(player.ID).state == stopped {
 		return "", proto.Errorf(proto.CodeNoSuchPlayer, "%s is not here", player.Name)
 	}
 	why := proto.Errorf(proto.CodeKicked, "%s", strings.TrimSuffix(fmt.Sprintf("you were kicked by %s: %s", by, request.Reason), ": "))
 	l.log.Info("kicking a player", "player", player.Name, "player_id", player.ID, "by", by.String(), "reason", request.Reason)
-	return player.Name, l.expel(ctx, why, func(ctx context.Context) ([]string, error) {
+	return player.Name, l.enact(ctx, expulsion(player.ID, why), func(ctx context.Context) error {
 		if err := l.store.EndLogin(ctx, player.ID, ending(why)); err != nil { // A full disk must not shield a pest.
 			l.log.Warn("cannot revoke a kicked player's token", "player", player.Name, "error", err)
 		}
-		return []string{player.ID}, nil
+		return nil
 	})
 }
 

@@ -74,6 +74,9 @@ func newPlaces(rooms []supervisor.Room) *places {
 	for _, room := range rooms {
 		all.phases[room.ID] = room.Phase
 		for _, seat := range people(room) {
+			if _, sits := all.byID[seat.ID]; sits && room.Site.Lost { // which cannot hear that they have left
+				continue
+			}
 			all.byID[seat.ID] = place{room: room.Number, private: room.Metadata[codeKey] != "", phase: room.Phase, seat: seat}
 			all.byName[proto.FoldName(seat.Name)] = seat.ID
 		}

@@ -3,9 +3,11 @@ package lobby
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
+	"github.com/sortie/sortie/hub/internal/supervisor"
 	proto "github.com/sortie/sortie/protocol/lobby"
 )
 
@@ -23,11 +25,29 @@ type Player struct {
 	Guest, Admin bool
 }
 
-// Players lists the players by room, and then by name.
-func (l *Lobby) Players() []Player {
-	inRooms := newPlaces(l.rooms.Rooms()).byID // afresh, for the round trips
-	var players []Player
-	for _, p := range l.logins.find(func(*presence) bool { return true }) {
+// Players lists all who are logged in or in one of the rooms, by room and then by name.
+func (l *Lobby) Players(rooms []supervisor.Room) []Player {
+	logins, _ := l.logins.page("", math.MaxInt)
+	return describePlayers(logins, newPlaces(rooms).byID)
+}
+
+// OwnPlayers is [Lobby.Players] for one hub of a cluster, so that each player
+// counts at one hub: where they are logged in, or else where their room is.
+func (l *Lobby) OwnPlayers() []Player {
+	rooms := l.rooms.Rooms()
+	inRooms, logins := newPlaces(rooms).byID, l.logins.find(func(*presence) bool { return true })
+	for _, room := range rooms {
+		for _, seat := range people(room) {
+			if p := l.logins.anyWithID(seat.ID); p.hub != "" || p.state == stopped && room.Site.HubID != "" {
+				delete(inRooms, seat.ID)
+			}
+		}
+	}
+	return describePlayers(logins, inRooms)
+}
+
+func describePlayers(logins []presence, inRooms map[string]place) (players []Player) {
+	for _, p := range logins {
 		players = append(players, describePlayer(&p, inRooms[p.id]))
 		delete(inRooms, p.id)
 	}

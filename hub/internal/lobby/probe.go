@@ -34,6 +34,9 @@ func (s *session) probe(ctx context.Context, _ presence, _ none) (any, error) {
 	}
 	taken := map[int]bool{}
 	for _, room := range s.lobby.rooms.Rooms() {
+		if room.Site.HubID != "" {
+			continue
+		}
 		taken[room.Port] = true
 		if room.PID != 0 && len(reply.Ports) < maxProbedRooms {
 			reply.Ports = append(reply.Ports, settings.publicPort(room.Port))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/sortie/sortie/hub/internal/store"
@@ -59,8 +60,11 @@ func (s *session) history(ctx context.Context, me presence, request proto.Histor
 	if err != nil {
 		return nil, err
 	}
-	replays := map[string]supervisor.Replay{}
-	for _, replay := range l.rooms.Replays() {
+	matchIDs, replays := []string{}, map[string]supervisor.Replay{}
+	for _, result := range results {
+		matchIDs = append(matchIDs, result.MatchID)
+	}
+	for _, replay := range l.rooms.Replays(ctx, supervisor.ReplayQuery{MatchIDs: matchIDs}) {
 		replays[replay.MatchID] = replay
 	}
 	var reply proto.Matches
@@ -107,19 +111,34 @@ func (l *Lobby) resultOf(ctx context.Context, replay supervisor.Replay) (store.R
 	return result, err
 }
 
-func (s *session) replays(ctx context.Context, me presence, request proto.History) (any, error) {
-	replays := s.lobby.rooms.Replays()
-	if request.Before != "" { // If that one has made way, so have all that are older.
-		i := slices.IndexFunc(replays, func(replay supervisor.Replay) bool { return replay.MatchID == request.Before })
-		if replays = replays[i+1:]; i < 0 {
-			replays = nil
+// keptReplays yields a game's replays, or with "" all, from the one before a match's on.
+func (l *Lobby) keptReplays(ctx context.Context, gameName, before string) iter.Seq[supervisor.Replay] {
+	return func(yield func(supervisor.Replay) bool) {
+		query := supervisor.ReplayQuery{Game: gameName, Limit: proto.MaxPage}
+		if before != "" {
+			found := l.rooms.Replays(ctx, supervisor.ReplayQuery{MatchIDs: []string{before}})
+			if len(found) == 0 { // It has made way, and so have all that are older.
+				return
+			}
+			query.Before = &found[0]
+		}
+		for more := true; more; {
+			page := l.rooms.Replays(ctx, query)
+			for _, replay := range page {
+				if query.Before = &replay; !yield(replay) {
+					return
+				}
+			}
+			more = len(page) == query.Limit
 		}
 	}
+}
+
+func (s *session) replays(ctx context.Context, me presence, request proto.History) (any, error) {
 	var reply proto.Matches
 	wanted := proto.FoldName(request.Player)
-	for _, replay := range replays {
-		if request.Game != "" && replay.Game != request.Game ||
-			wanted != "" && !slices.ContainsFunc(replay.Players, func(name string) bool { return proto.FoldName(name) == wanted }) {
+	for replay := range s.lobby.keptReplays(ctx, request.Game, request.Before) {
+		if wanted != "" && !slices.ContainsFunc(replay.Players, func(name string) bool { return proto.FoldName(name) == wanted }) {
 			continue
 		}
 		result, err := s.lobby.resultOf(ctx, replay)
@@ -143,7 +162,7 @@ func (s *session) OpenReplay(ctx context.Context, matchID string) (io.ReadCloser
 	if err := s.allow(me, loggedIn, downloadPoints); err != nil {
 		return nil, 0, s.refusal(ctx, proto.IDReplay, err)
 	}
-	file, replay, err := s.lobby.rooms.OpenReplay(matchID)
+	file, replay, err := s.lobby.rooms.OpenReplay(ctx, matchID)
 	if err != nil {
 		return nil, 0, s.refusal(ctx, proto.IDReplay, err)
 	}

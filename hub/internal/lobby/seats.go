@@ -150,9 +150,9 @@ func (s *session) sit(ctx context.Context, me presence, room supervisor.Room, ad
 		s.log().Warn("cannot free an old seat, which will expire instead", "error", err)
 	}
 	s.log().Info("a player entered a room", "room", room.Number, "seat", admission.Seat)
-	settings := l.settings.Load()
+	host, port := l.settings.Load().address(admission.Room)
 	return proto.Seat{
-		Room: listing(admission.Room), Host: settings.Advertise, Port: settings.publicPort(room.Port),
+		Room: listing(admission.Room), Host: host, Port: port,
 		Seat: admission.Seat, Link: admission.Link, Key: admission.Key[:],
 	}, nil
 }

@@ -67,6 +67,7 @@ var handlers = map[proto.ID]handler{
 	proto.IDJoin:   {loggedIn, 2, with((*session).join)},
 	proto.IDQuick:  {loggedIn, 10, with((*session).quick)},
 	proto.IDLeave:  {loggedIn, 1, with((*session).leave)},
+	proto.IDLocate: {loggedIn, 10, with((*session).locate)},
 
 	proto.IDSay:  {loggedIn, 1, with((*session).say)},
 	proto.IDMute: {loggedIn, 10, with((*session).mute)},
@@ -204,6 +205,7 @@ var refusalCodes = map[error]proto.Code{
 	supervisor.ErrNoReplay:   proto.CodeNoSuchReplay,
 	supervisor.ErrClosed:     proto.CodeUnavailable,
 	supervisor.ErrNotRunning: proto.CodeUnavailable,
+	supervisor.ErrMoved:      proto.CodeUnavailable,
 	account.ErrBusy:          proto.CodeUnavailable,
 }
 

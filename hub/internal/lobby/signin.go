@@ -117,7 +117,7 @@ func (s *session) addPlayer(ctx context.Context, player store.Player) (any, erro
 	} else if err != nil {
 		return nil, err
 	}
-	return s.enter(arrival{player: player, names: []string{player.Name}}, token, "")
+	return s.enter(ctx, arrival{player: player, names: []string{player.Name}}, token, "")
 }
 
 func (s *session) logIn(ctx context.Context, _ presence, request proto.Credentials) (any, error) {
@@ -141,15 +141,14 @@ func (s *session) logIn(ctx context.Context, _ presence, request proto.Credentia
 	}
 	token, login := newLogin()
 	if err == nil {
-		why := proto.Errorf(proto.CodeReplaced, "%s logged in from somewhere else", player.Name)
-		err = l.store.ReplaceLogin(ctx, player, player.PasswordHash, login, ending(why))
+		err = l.store.ReplaceLogin(ctx, player, player.PasswordHash, login, ending(errReplaced(player.Name)))
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, errBadLogin
 	} else if err != nil {
 		return nil, err
 	}
-	return s.enter(a, token, "")
+	return s.enter(ctx, a, token, "")
 }
 
 func (s *session) resume(ctx context.Context, _ presence, request proto.Resume) (any, error) {
@@ -184,7 +183,7 @@ func (s *session) resume(ctx context.Context, _ presence, request proto.Resume) 
 			s.log().Warn("cannot renew a login", "error", err)
 		}
 	}
-	return s.enter(a, request.Token, request.Cursor)
+	return s.enter(ctx, a, request.Token, request.Cursor)
 }
 
 // passGate takes the player's turn, and holds off kicks and bans.
@@ -224,9 +223,10 @@ func (s *session) vet(ctx context.Context, a *arrival) (err error) {
 }
 
 // enter logs the session in.
-func (s *session) enter(a arrival, token, cursor string) (any, error) {
+func (s *session) enter(ctx context.Context, a arrival, token, cursor string) (any, error) {
 	l, inRooms := s.lobby, s.lobby.places.Load()
 	a.reserved = func(key string) bool { return inRooms.byName[key] != "" && inRooms.byName[key] != a.player.ID }
+	known := l.logins.anyWithID(a.player.ID).state != stopped
 	s.mu.Lock()
 	me, fresh, err := l.logins.connect(s, a)
 	if err != nil {
@@ -240,13 +240,14 @@ func (s *session) enter(a arrival, token, cursor string) (any, error) {
 
 	s.conn.LoggedIn()
 	// Those who come back after a restart were never said to have left.
-	if fresh && (!a.redial || l.chat.issued(cursor)) {
+	if !known && (!a.redial || l.chat.issued(cursor)) {
 		l.announceJoined(me.name)
 	}
 	if a.roomID != "" && me.ended.RoomID != a.roomID {
 		if _, open := l.findRoom(func(room supervisor.Room) bool { return room.ID == a.roomID }); !open {
-			ended := roomEnded(a.roomID, l.rooms.WhyEnded(a.roomID))
-			l.logins.change(me.id, func(p *presence) { p.ended = ended })
+			if why := l.rooms.WhyEnded(ctx, a.roomID); why != 0 {
+				l.logins.change(me.id, func(p *presence) { p.ended = roomEnded(a.roomID, why) })
+			}
 		}
 	}
 	s.conn.Wake()

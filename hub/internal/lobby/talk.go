@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sortie/sortie/hub/internal/supervisor"
 	"github.com/sortie/sortie/hub/internal/throttle"
@@ -25,9 +26,11 @@ const (
 	newsPerMinute = 6
 )
 
-func (s *session) say(_ context.Context, me presence, request proto.Say) (any, error) {
+var errNobody = proto.Errorf(proto.CodeNoSuchPlayer, "that player is no longer logged in")
+
+func (s *session) say(ctx context.Context, me presence, request proto.Say) (any, error) {
 	l := s.lobby
-	to := l.logins.withName(request.To)
+	to := l.logins.anyWithName(request.To)
 	if request.To != "" && to.state == stopped {
 		return nil, proto.Errorf(proto.CodeNoSuchPlayer, "nobody called %s is logged in", request.To)
 	}
@@ -39,11 +42,17 @@ func (s *session) say(_ context.Context, me presence, request proto.Say) (any, e
 	if !l.throttle.Take(s.andAddress("chat", party*lines, party*burst, throttle.Limit{Key: "chat by " + me.id, PerMinute: lines, Burst: burst})...) {
 		return nil, proto.Errorf(proto.CodeRateLimited, "too many lines, as the limit is %d a minute: wait a moment", lines)
 	}
-	message := proto.Message{Kind: proto.KindChat, From: me.name, Text: strings.TrimSpace(request.Text)}
-	if request.To == "" {
+	message := proto.Message{Kind: proto.KindWhisper, From: me.name, To: to.name, Text: strings.TrimSpace(request.Text)}
+	switch {
+	case request.To == "":
+		message.Kind, message.To = proto.KindChat, ""
 		l.broadcast(message)
-	} else {
-		message.Kind, message.To = proto.KindWhisper, to.name
+	case to.hub != "":
+		if err := l.cluster.Whisper(ctx, to.hub, to.id, message); err != nil {
+			return nil, err
+		}
+		l.chat.post(message, me.inbox)
+	default:
 		l.chat.post(message, me.inbox, to.inbox)
 		to = l.logins.withID(to.id) // it may have a newer connection
 		to.wake()
@@ -76,19 +85,30 @@ func (s *session) mute(ctx context.Context, me presence, request proto.Mute) (an
 	return s.changeProfile(me, func(p *presence) { p.muted = muted })
 }
 
+// broadcast sends a message to everybody in the cluster.
 func (l *Lobby) broadcast(message proto.Message) {
+	message.At = time.Now().UnixMilli()
+	l.cluster.Post(message)
+	l.postHere(message)
+}
+
+func (l *Lobby) postHere(message proto.Message) {
 	l.chat.post(message)
 	l.spread()
 }
 
-// announce tells everybody some news about a player, or about nobody.
-func (l *Lobby) announce(kind, from, format string, args ...any) {
+// news makes a message about a player, or about nobody.
+func news(kind, from, format string, args ...any) proto.Message {
 	// An error's sentence has the same limits as a message's.
-	l.broadcast(proto.Message{Kind: kind, From: from, Text: proto.Errorf("", format, args...).Message})
+	return proto.Message{Kind: kind, From: from, Text: proto.Errorf("", format, args...).Message}
 }
 
-// Notify tells everybody some news of the hub itself.
-func (l *Lobby) Notify(sentence string) { l.announce(proto.KindNotice, "", "%s", sentence) }
+func (l *Lobby) announce(kind, from, format string, args ...any) {
+	l.broadcast(news(kind, from, format, args...))
+}
+
+// Notify tells this hub's players some news of the hub itself.
+func (l *Lobby) Notify(sentence string) { l.postHere(news(proto.KindNotice, "", "%s", sentence)) }
 
 // newsworthy counts one piece of news about a name, a player or a room.
 func (l *Lobby) newsworthy(kind, about string) bool {
@@ -111,9 +131,10 @@ func (l *Lobby) announceLeft(name string, others int) {
 }
 
 // announceStart is given the room's earlier phase, which is "" if it is newly adopted.
+// Each hub of a cluster sees the start for itself.
 func (l *Lobby) announceStart(before play.Phase, room supervisor.Room) {
 	if before != "" && before != play.Playing && room.Phase == play.Playing && l.newsworthy(proto.KindStarted, source(room)) {
-		l.announce(proto.KindStarted, "", "a %s match started in room %d, %s", room.Game, room.Number, RoomName(room))
+		l.postHere(news(proto.KindStarted, "", "a %s match started in room %d, %s", room.Game, room.Number, RoomName(room)))
 	}
 }
 

@@ -22,7 +22,7 @@ func (s *sqlStore) CopyTo(ctx context.Context, url string) (rows map[string]int,
 		return nil, err
 	}
 	defer target.Close()
-	conn, err := target.server.lock(ctx)
+	conn, err := target.server.lock(ctx, "pg_advisory_lock")
 	if err == nil {
 		defer hangUp(conn)
 		err = holding(ctx, conn, func(ctx context.Context) (err error) {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -31,12 +30,11 @@ type postgresStore struct {
 	server *server
 }
 
-// OpenPostgres opens a database for one hub, and brings its schema up to date. It
-// refuses one that another hub has or that is from a newer version, and leaves
-// that as it was. No error or log line has the URL's password.
+// OpenPostgres opens a database, which other hubs may have too, and brings its
+// schema up to date. It refuses one from a newer version, and leaves that as it
+// was. No error or log line has the URL's password.
 //
-// A hub that is resuming earlier work gets its store even if the server does not
-// answer, and comes before other hubs when the server is back.
+// A hub that is resuming earlier work gets its store even if the server does not answer.
 func OpenPostgres(ctx context.Context, url string, resuming bool, log *slog.Logger) (Store, error) {
 	s, err := newPostgres(url)
 	if err != nil {
@@ -67,8 +65,8 @@ func newPostgres(url string) (postgresStore, error) {
 	config.RuntimeParams["default_transaction_isolation"] = "read committed"
 	// A hub that vanishes in a transaction must not keep its rows locked.
 	config.RuntimeParams["idle_in_transaction_session_timeout"] = milliseconds(3 * operationTimeout)
-	s := &server{config: config.Copy(), key: hubLock, grace: restartGrace, stop: func() {}}
-	s.config.RuntimeParams["application_name"] = "sortie lock " + rand.Text()
+	s := &server{config: config.Copy(), stop: func() {}}
+	s.config.RuntimeParams["application_name"] = "sortie lock"
 	s.config.RuntimeParams["idle_session_timeout"] = milliseconds(lockExpiry)
 	s.config.RuntimeParams["lock_timeout"] = milliseconds(lockWait)
 	s.reader, s.writer = stdlib.OpenDB(*config), stdlib.OpenDB(*config)
@@ -79,8 +77,21 @@ func newPostgres(url string) (postgresStore, error) {
 
 func milliseconds(d time.Duration) string { return fmt.Sprint(d.Milliseconds()) }
 
-// migratePostgres needs the lock, which keeps two hubs from migrating at once.
+// migratePostgres waits for any other hub that is doing the same.
 func migratePostgres(ctx context.Context, db *sql.DB) error {
+	return transact(ctx, db, func(ctx context.Context, turn *sql.Tx) error {
+		_, err := turn.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '10min'`)
+		if err == nil {
+			_, err = turn.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, migrationLock)
+		}
+		if err != nil {
+			return err
+		}
+		return migrateAlone(ctx, db)
+	})
+}
+
+func migrateAlone(ctx context.Context, db *sql.DB) error {
 	files, err := fs.Sub(migrations, "migrations/postgres")
 	if err != nil {
 		return err

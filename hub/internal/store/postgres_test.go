@@ -21,15 +21,12 @@ import (
 
 var quiet = slog.New(slog.DiscardHandler)
 
-// share opens a store under a lock of the given key, so that several can have one database.
-func share(t *testing.T, url string, key int64) postgresStore {
+func share(t *testing.T, url string) postgresStore {
 	t.Helper()
-	s, err := newPostgres(url)
+	s, err := OpenPostgres(t.Context(), url, false, quiet)
 	check(t, err)
 	t.Cleanup(func() { _ = s.Close() })
-	s.server.key, s.server.grace = key, 0
-	check(t, s.server.start(t.Context(), false, quiet))
-	return s
+	return s.(postgresStore)
 }
 
 func TestPostgres(t *testing.T) {
@@ -39,11 +36,12 @@ func TestPostgres(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			url := server.Database(t)
-			test(t, share(t, url, 1), share(t, url, 2))
+			test(t, share(t, url), share(t, url))
 		})
 	}
 	for name, test := range map[string]func(*testing.T, *pgtest.Server){
 		"schemas agree": testSchemasAgree, "refusals": testRefusals, "copy": testCopy, "deadlock": testDeadlock, "lost lock": testLostLock,
+		"hubs start together": testStartTogether, "leases": testLeases, "numbers": testNumbers, "swaps": testSwaps, "claims": testClaims,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -108,8 +106,8 @@ func testSchemasAgree(t *testing.T, server *pgtest.Server) {
 	same(t, "SQLite", names("sqlite"), "PostgreSQL", names("postgres"))
 
 	const liteTables = `(SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('goose_db_version', 'sqlite_sequence')) AS t`
-	const pgTables = `(SELECT oid, relname FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND relname <> 'sortie_version') AS t`
-	lite, pg := newSQLite(t).reader, share(t, server.Database(t), 1).reader
+	const pgTables = `(SELECT oid, relname FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND relname !~ '^(sortie_version$|cluster_)') AS t`
+	lite, pg := newSQLite(t).reader, share(t, server.Database(t)).reader
 	same(t, "SQLite", lines(t, lite,
 		`SELECT format('column %s.%s %s required=%d default=%s', t.name, c.name, c.type, c."notnull" OR c.pk, c.dflt_value)
 		FROM `+liteTables+`, pragma_table_info(t.name) AS c`,
@@ -137,17 +135,16 @@ func testSchemasAgree(t *testing.T, server *pgtest.Server) {
 
 func testRefusals(t *testing.T, server *pgtest.Server) {
 	taken, newer := server.Database(t), server.Database(t)
-	share(t, taken, hubLock)
+	share(t, taken)
 	pgtest.Exec(t, newer, `CREATE TABLE sortie_version (version_id BIGINT); INSERT INTO sortie_version VALUES (999)`)
 	var trying sync.WaitGroup
 	source := newSQLite(t)
 	for url, want := range map[string]string{
-		taken:                                   "another hub is using it",
-		newer:                                   "newer Sortie (schema 999",
-		server.Database(t, "ENCODING 'LATIN1'"): "encoding is LATIN1",
-		strings.Replace(taken, "@", "-not@", 1): "password authentication failed",
-		strings.Replace(taken, "/test", "/absent", 1):                  "does not exist",
-		strings.Replace(taken, "sslmode=disable", "sslmode=unsure", 1): "sslmode",
+		newer:                                         "newer Sortie (schema 999",
+		server.Database(t, "ENCODING 'LATIN1'"):       "encoding is LATIN1",
+		strings.Replace(taken, "@", "-not@", 1):       "password authentication failed",
+		strings.Replace(taken, "/test", "/absent", 1): "does not exist",
+		taken + "&connect_timeout=soon":               "invalid connect_timeout",
 	} {
 		trying.Go(func() {
 			_, err := OpenPostgres(t.Context(), url, true, quiet)
@@ -160,8 +157,10 @@ func testRefusals(t *testing.T, server *pgtest.Server) {
 			})
 		}
 	}
+	_, err := source.CopyTo(t.Context(), taken)
+	failsWith(t, err, "another hub is using it")
 	trying.Wait()
-	_, err := source.CopyTo(t.Context(), newer)
+	_, err = source.CopyTo(t.Context(), newer)
 	failsWith(t, err, "newer Sortie")
 	pgtest.Exec(t, newer, `DO $$ BEGIN
 		ASSERT (SELECT count(*) FROM pg_tables WHERE schemaname = 'public') = 1 AND (SELECT count(*) FROM sortie_version) = 1;
@@ -206,9 +205,13 @@ func testCopy(t *testing.T, server *pgtest.Server) {
 		INSERT INTO players (id, name, password_hash, admin, created_at) SELECT 'g' || i, 'G', '', 0, i FROM n`, postgresBatch))
 
 	// The last table fails, and the others' rows go with it.
-	target := share(t, url, 1)
+	check(t, share(t, url).Close())
+	target, err := newPostgres(url) // which takes no lock, as a hub would
+	check(t, err)
+	defer target.Close()
+	target.server.beginSession()
 	pgtest.Exec(t, url, `ALTER TABLE standings ADD CONSTRAINT broken CHECK (FALSE)`)
-	_, err := source.CopyTo(t.Context(), url)
+	_, err = source.CopyTo(t.Context(), url)
 	failsWith(t, err, "the table standings")
 	if left := dump(t, target.reader); len(left) > 0 {
 		t.Fatalf("a failed copy left %d rows", len(left))
@@ -231,11 +234,11 @@ func testCopy(t *testing.T, server *pgtest.Server) {
 
 func testDeadlock(t *testing.T, server *pgtest.Server) {
 	url := server.Database(t) + "&deadlock_timeout=10"
-	s := share(t, url, 1)
+	s := share(t, url)
 	addAccounts(t, s, "a", "b")
 	var locked sync.WaitGroup
 	locked.Add(2)
-	race(t, s, share(t, url, 2), 2, nil, func(s Store, i int) error {
+	race(t, s, share(t, url), 2, nil, func(s Store, i int) error {
 		meet := sync.OnceFunc(func() { locked.Done(); locked.Wait() })
 		return s.(postgresStore).write(t.Context(), func(ctx context.Context, tx *sql.Tx) error {
 			_, first := tx.ExecContext(ctx, lockPlayer, "ab"[i:i+1])
@@ -246,15 +249,15 @@ func testDeadlock(t *testing.T, server *pgtest.Server) {
 	})
 }
 
-// A hub whose lock another has taken stays out, and returns when that one leaves.
+// A hub stays out while a copy has the lock, and returns when that is done.
 func testLostLock(t *testing.T, server *pgtest.Server) {
 	url := server.Database(t)
-	s := share(t, url, hubLock)
+	s := share(t, url)
 	rival, err := sql.Open("pgx", url)
 	check(t, err)
 	defer rival.Close()
 	_, err = rival.ExecContext(t.Context(), fmt.Sprintf(`SELECT pg_terminate_backend(pid), pg_advisory_lock(%d)
-		FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'sortie lock %%'`, hubLock))
+		FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'sortie lock'`, hubLock))
 	check(t, err)
 	eventually(t, "the store names its rival", func() bool { return strings.Contains(fmt.Sprint(s.Health(t.Context())), "another hub") })
 	if err := s.AddPlayer(t.Context(), guest(1), login(1, noon)); !errors.Is(err, ErrUnavailable) {

@@ -14,14 +14,14 @@ import (
 )
 
 const (
-	// hubLock is the key of the advisory lock: "sortie" in ASCII.
-	hubLock = 0x736f72746965
+	// hubLock is the key of an advisory lock, "sortie" in ASCII, that hubs share and
+	// a copy takes alone. One hub at a time has migrationLock.
+	hubLock       = 0x736f72746965
+	migrationLock = hubLock + 1
 	// lockWait outlasts a hub that has just been told to stop.
 	lockWait = time.Second
 	// lockExpiry is when the server frees the lock of a hub that has gone silent.
 	lockExpiry = 15 * time.Second
-	// restartGrace is how long a restarted server is left to the hub that had it.
-	restartGrace = 2 * time.Second
 
 	// The server is asked for a sign of life at each pulse, and has answerTimeout to give it.
 	pulse         = 250 * time.Millisecond
@@ -30,15 +30,13 @@ const (
 	connectTimeout = 10 * time.Second
 )
 
-var errTaken = errors.New("another hub is using it, and hubs cannot share a database: stop that hub, or give this one a database of its own")
+var errTaken = errors.New("another hub is using it, or data is being copied into it")
 
 // server watches a PostgreSQL server, over the one connection that holds the
 // hub's lock. When that fails, operations under way end and new ones fail at
 // once, until the lock is taken again.
 type server struct {
 	config         *pgx.ConnConfig
-	key            int64
-	grace          time.Duration
 	reader, writer *sql.DB
 	stop           func()
 
@@ -69,7 +67,6 @@ func (s *server) start(ctx context.Context, resuming bool, log *slog.Logger) err
 	if err == nil {
 		end = s.beginSession()
 	} else {
-		s.grace = 0
 		s.fail(err)
 		log.Error("starting without the database", "error", err)
 	}
@@ -132,7 +129,7 @@ func (s *server) reattach(ctx context.Context, log *slog.Logger) *pgx.Conn {
 // attach takes the lock and checks the schema, which may have changed while the
 // lock was free.
 func (s *server) attach(ctx context.Context) (*pgx.Conn, error) {
-	conn, err := s.lock(ctx)
+	conn, err := s.lock(ctx, "pg_advisory_lock_shared")
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +144,8 @@ func (s *server) attach(ctx context.Context) (*pgx.Conn, error) {
 	return conn, nil
 }
 
-func (s *server) lock(ctx context.Context) (_ *pgx.Conn, err error) {
+// lock connects, and takes the hubs' lock with the named function.
+func (s *server) lock(ctx context.Context, take string) (_ *pgx.Conn, err error) {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	conn, err := pgx.ConnectConfig(ctx, s.config)
@@ -162,23 +160,12 @@ func (s *server) lock(ctx context.Context) (_ *pgx.Conn, err error) {
 	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
 		return nil, fmt.Errorf("its encoding is %s, but players' names need UTF8", encoding)
 	}
-	// A hub that has had the lock ends its own earlier session, which a network
-	// fault may have left behind. Any other gives that hub a head start.
-	if s.grace == 0 {
-		_, err = conn.Exec(ctx, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-			WHERE application_name = current_setting('application_name') AND usename = session_user AND pid <> pg_backend_pid()`)
-	} else {
-		_, err = conn.Exec(ctx, `SELECT pg_sleep(least($1::float8, $1::float8 - extract(epoch FROM now() - pg_postmaster_start_time())))`, s.grace.Seconds())
-	}
-	if err == nil {
-		_, err = conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, s.key)
-	}
+	_, err = conn.Exec(ctx, `SELECT `+take+`($1)`, hubLock)
 	if code(err) == codeLockTimeout {
 		return nil, errTaken
 	} else if err != nil {
 		return nil, err
 	}
-	s.grace = 0
 	return conn, nil
 }
 

@@ -97,6 +97,11 @@ func (s *Supervisor) order(ctx context.Context, id string, give orderCall) error
 // call runs rpc on the room's process, and again on its successor if that one
 // dies first. So rpc must be safe to repeat.
 func (s *Supervisor) call(ctx context.Context, id string, rpc func(context.Context, *owner, *link) error) error {
+	return s.callIn(ctx, id, "", rpc)
+}
+
+// callIn is call, once the room is at the given stage of a move.
+func (s *Supervisor) callIn(ctx context.Context, id string, stage Transit, rpc func(context.Context, *owner, *link) error) error {
 	o, err := s.owner(id)
 	if err != nil {
 		return err
@@ -106,16 +111,18 @@ func (s *Supervisor) call(ctx context.Context, id string, rpc func(context.Conte
 	var failed *link
 	for {
 		var l *link
-		var listed bool
+		var listed, departed bool
 		err := s.await(ctx, func() bool {
-			l, listed = o.link, o.listed
-			return !listed || l != nil && l != failed
+			l, listed, departed = o.link, o.listed, o.room.Transit == Departed
+			return !listed || departed || l != nil && l != failed && o.room.Transit == stage
 		})
 		switch {
 		case errors.Is(err, ErrClosed):
 			return err
 		case err != nil:
 			return context.Cause(ctx)
+		case departed:
+			return ErrMoved
 		case !listed:
 			return ErrNoRoom
 		}
@@ -131,6 +138,8 @@ func (s *Supervisor) call(ctx context.Context, id string, rpc func(context.Conte
 			return ErrPlaying
 		case codes.Unavailable, codes.Canceled, codes.DeadlineExceeded:
 			failed = l
+		case codes.Aborted: // The room was frozen meanwhile, or has yet to notice its thaw.
+			time.Sleep(redialPause)
 		default:
 			return errors.New(status.Convert(err).Message())
 		}
@@ -201,16 +210,25 @@ func (s *Supervisor) Restart(ctx context.Context, id string) error {
 
 // Release makes a permanent room ordinary, so that it goes when it is empty.
 func (s *Supervisor) Release(ctx context.Context, id string) error {
+	return s.amend(ctx, id, func(room *Room) { room.Permanent = false })
+}
+
+// Renumber gives a room another number, and leaves it its port.
+func (s *Supervisor) Renumber(ctx context.Context, id string, number int) error {
+	return s.amend(ctx, id, func(room *Room) { room.Number = number })
+}
+
+func (s *Supervisor) amend(ctx context.Context, id string, edit func(*Room)) error {
 	o, err := s.owner(id)
 	if err != nil {
 		return err
 	}
 	room := o.snapshot()
-	room.Permanent = false
+	edit(&room)
 	if err := o.dir.writeRecord(room, true); err != nil {
 		return err
 	}
-	o.change(func() { o.room.Permanent = false })
+	o.change(func() { edit(&o.room) })
 	o.configure(ctx)
 	return nil
 }
@@ -228,7 +246,9 @@ func (s *Supervisor) configureRooms() {
 // roomSettings are the settings that a running room must be told of.
 type roomSettings struct {
 	permanent, draining, record bool
-	memoryLimit                 int64
+	// transit is not sent. The room looks at its directory whenever it is called.
+	transit     Transit
+	memoryLimit int64
 }
 
 func (r roomSettings) message() *control.Settings {
@@ -239,7 +259,7 @@ func (r roomSettings) message() *control.Settings {
 func (o *owner) wanted() roomSettings {
 	return roomSettings{
 		permanent: o.room.Permanent, draining: o.s.draining, record: o.s.replays.hasSpace(),
-		memoryLimit: o.s.settings.MemoryLimit,
+		memoryLimit: o.s.settings.MemoryLimit, transit: o.room.Transit,
 	}
 }
 

@@ -22,9 +22,22 @@ const (
 	syncDelay = 200 * time.Millisecond
 )
 
+// NewID returns an id for a room.
+func NewID() string {
+	var id [idBytes]byte
+	_, _ = rand.Read(id[:]) // It never fails.
+	return hex.EncodeToString(id[:])
+}
+
 // Create opens a room, and returns once it listens. An ordinary room reclaims
 // itself when it is empty, or if nobody is admitted within ten seconds.
 func (s *Supervisor) Create(ctx context.Context, spec Spec) (Room, error) {
+	return s.CreateAs(ctx, Identity{ID: NewID()}, spec)
+}
+
+// CreateAs is [Supervisor.Create] for a room that has its id. If it has its number
+// too, it takes any free port.
+func (s *Supervisor) CreateAs(ctx context.Context, identity Identity, spec Spec) (Room, error) {
 	info, err := s.programs.find(ctx, s.currentSettings().Programs, spec.Game)
 	if err != nil {
 		return Room{}, err
@@ -34,9 +47,12 @@ func (s *Supervisor) Create(ctx context.Context, spec Spec) (Room, error) {
 		return Room{}, fmt.Errorf("%w: %w", ErrBadOption, err)
 	}
 	spec.Metadata = maps.Clone(spec.Metadata)
+	return s.launch(ctx, Room{ID: identity.ID, Number: identity.Number, Epoch: identity.Epoch, Spec: spec, Created: time.Now()}, files, nil)
+}
 
+func (s *Supervisor) launch(ctx context.Context, room Room, files map[string][]byte, parcel *Parcel) (Room, error) {
 	created := make(chan error, 1)
-	o, err := s.reserve(spec, files, created)
+	o, err := s.reserve(room, files, parcel, created)
 	if err != nil {
 		return Room{}, err
 	}
@@ -53,22 +69,39 @@ func (s *Supervisor) Create(ctx context.Context, spec Spec) (Room, error) {
 	}
 }
 
-// reserve gives a new room its number, and starts its owner.
-func (s *Supervisor) reserve(spec Spec, files map[string][]byte, created chan<- error) (*owner, error) {
+// HasSpace returns why the hub would refuse one more room, or nil.
+func (s *Supervisor) HasSpace() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.refusal()
+}
+
+// refusal is HasSpace for a caller that holds mu.
+func (s *Supervisor) refusal() error {
 	switch {
 	case s.closed:
-		return nil, ErrClosed
+		return ErrClosed
 	case s.draining:
-		return nil, ErrDraining
+		return ErrDraining
 	case len(s.owners) >= s.settings.MaxRooms:
-		return nil, fmt.Errorf("%w (%d)", ErrRoomLimit, s.settings.MaxRooms)
+		return fmt.Errorf("%w (%d)", ErrRoomLimit, s.settings.MaxRooms)
+	default:
+		return nil
 	}
-	var id [idBytes]byte
-	_, _ = rand.Read(id[:]) // It never fails.
-	o := s.newOwner(hex.EncodeToString(id[:]))
-	o.room.Spec, o.room.Created, o.files, o.created = spec, time.Now(), files, created
+}
+
+// reserve gives a new room its port, and starts its owner.
+func (s *Supervisor) reserve(room Room, files map[string][]byte, parcel *Parcel, created chan<- error) (*owner, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.refusal(); err != nil {
+		return nil, err
+	}
+	if !isPlainName(room.ID) || s.owners[room.ID] != nil {
+		return nil, fmt.Errorf("the hub cannot open a room with the id %q", room.ID)
+	}
+	o := s.newOwner(room.ID)
+	o.room, o.numbered, o.files, o.parcel, o.created = room, room.Number != 0, files, parcel, created
 	if err := s.allocate(o, nil); err != nil {
 		delete(s.owners, o.id)
 		return nil, err
@@ -77,9 +110,9 @@ func (s *Supervisor) reserve(spec Spec, files map[string][]byte, created chan<- 
 	return o, nil
 }
 
-// allocate gives o the next number in rotation that no room has, and whose port
-// is not among busy. Nothing else derives a port from a number. The caller
-// holds mu.
+// allocate gives o the next port in rotation that no room has and that is not
+// among busy, and unless it is numbered the number that goes with it. Nothing else
+// derives one from the other. The caller holds mu.
 func (s *Supervisor) allocate(o *owner, busy map[int]bool) error {
 	numbers, ports := map[int]bool{}, map[int]bool{}
 	for _, other := range s.owners {
@@ -87,9 +120,11 @@ func (s *Supervisor) allocate(o *owner, busy map[int]bool) error {
 	}
 	limit, base := s.settings.MaxRooms, s.settings.PortBase
 	for i := range limit {
-		number := (s.lastNumber+i)%limit + 1
-		if port := base + number; !numbers[number] && !ports[port] && !busy[port] {
-			s.lastNumber, o.room.Number, o.room.Port = number, number, port
+		slot := (s.lastSlot+i)%limit + 1
+		if port := base + slot; (o.numbered || !numbers[slot]) && !ports[port] && !busy[port] {
+			if s.lastSlot, o.room.Port = slot, port; !o.numbered {
+				o.room.Number = slot
+			}
 			return nil
 		}
 	}
@@ -105,7 +140,7 @@ func (o *owner) create() state {
 	o.change(func() { o.listed = true })
 	o.log().Info("room created", "game", o.snapshot().Game, "pid", o.process.pid)
 	o.created <- nil
-	o.created, o.files = nil, nil
+	o.created, o.files, o.parcel = nil, nil, nil
 	o.s.workers.Go(o.syncRecordSoon)
 	return running
 }
@@ -127,6 +162,13 @@ func (o *owner) startNew() error {
 	if err := o.dir.make(); err != nil {
 		return err
 	}
+	start := control.Start_START_NEW
+	if o.parcel != nil {
+		start = control.Start_START_REPLAY_ALL
+		if err := o.dir.unpack(o.parcel); err != nil {
+			return err
+		}
+	}
 	err := o.s.programs.link(context.Background(), o.s.currentSettings().Programs, o.snapshot().Game, o.dir.file(programFile))
 	if err != nil {
 		return err
@@ -143,7 +185,7 @@ func (o *owner) openNew() error {
 	}
 	busy := map[int]bool{}
 	for {
-		err := o.open(control.Start_START_NEW)
+		err := o.open(start)
 		switch {
 		case err == nil:
 			// The record comes last: a directory without one is no room.

@@ -59,6 +59,8 @@ func (o *owner) examine() cause {
 		return cause{text: "stopped after a checkpoint", record: record}
 	case control.ExitUnsaved:
 		return cause{text: "stopped, and could not write a checkpoint", record: record}
+	case control.ExitMoved:
+		return cause{text: "moved", record: record}
 	case control.ExitMemory:
 		return overMemory
 	}
@@ -85,6 +87,9 @@ func (o *owner) decide() state {
 	o.s.results.collect(nil)
 	o.s.replays.collectSoon(o.snapshot(), o.dir.path)
 	switch {
+	case why.record == control.ExitMoved:
+		o.change(func() { o.room.Transit = Departed })
+		return discarding
 	case o.isCondemned():
 		return killing
 	case why.record == control.ExitClosed:

@@ -50,6 +50,7 @@ type record struct {
 	Countdown time.Duration     `json:"countdown_ns"`
 	Metadata  map[string]string `json:"metadata"`
 	Created   time.Time         `json:"created"`
+	Epoch     uint64            `json:"epoch,omitempty"`
 }
 
 // history is what has happened to a room's processes. Losing it loses no match.
@@ -97,7 +98,7 @@ func (d *directory) readRecord(room *Room) error {
 	if r.Number < 1 || r.Port < 1 || r.Port > maxPort {
 		return fmt.Errorf("%s is damaged: it has number %d and port %d", recordFile, r.Number, r.Port)
 	}
-	room.Number, room.Port, room.Created = r.Number, r.Port, r.Created
+	room.Number, room.Port, room.Created, room.Epoch = r.Number, r.Port, r.Created, r.Epoch
 	room.Spec = Spec{Game: r.Game, Options: r.Options, Permanent: r.Permanent, Countdown: r.Countdown, Metadata: r.Metadata}
 	return nil
 }
@@ -109,7 +110,7 @@ func (d *directory) writeRecord(room Room, durable bool) error {
 		return ErrNoRoom
 	}
 	err := d.writeJSON(recordFile, durable, record{
-		Number: room.Number, Port: room.Port, Created: room.Created,
+		Number: room.Number, Port: room.Port, Created: room.Created, Epoch: room.Epoch,
 		Game: room.Game, Options: room.Options, Permanent: room.Permanent, Countdown: room.Countdown, Metadata: room.Metadata,
 	})
 	if err != nil {
@@ -121,7 +122,7 @@ func (d *directory) writeRecord(room Room, durable bool) error {
 // syncRecord makes a new room outlast a power cut. The room may have ended
 // already, and reports a faulty disk itself.
 func (d *directory) syncRecord() {
-	for _, path := range []string{d.file(recordFile), d.path, filepath.Dir(d.path)} {
+	for _, path := range []string{d.file(carriedCheckpoint), d.file(recordFile), d.path, filepath.Dir(d.path)} {
 		_ = syncPath(path)
 	}
 }
@@ -165,7 +166,7 @@ func (d *directory) writeJSON(name string, durable bool, value any) error {
 	return os.Rename(d.file(partial), d.file(name))
 }
 
-var exitRecords = []control.Exit{control.ExitClosed, control.ExitSaved, control.ExitUnsaved, control.ExitMemory}
+var exitRecords = []control.Exit{control.ExitClosed, control.ExitSaved, control.ExitUnsaved, control.ExitMemory, control.ExitMoved}
 
 func (d *directory) exitRecord() control.Exit {
 	for _, exit := range exitRecords {

@@ -20,12 +20,16 @@ const (
 	stopTimeout = 10 * time.Second
 )
 
-// kill is the state of a room that the operator has ended.
+// kill is the state of a room that the operator has ended, or another hub has.
 func (o *owner) kill() state {
 	o.reason = play.ReasonKilled
 	o.change(func() { o.link = nil })
 	o.findStray()
-	if o.process != nil {
+	switch transit := o.snapshot().Transit; {
+	case o.process == nil:
+	case transit == Departed:
+		o.redirect()
+	case transit != Arriving: // which has no players of its own to tell
 		ctx, cancel := context.WithTimeout(context.Background(), goodbyeTimeout)
 		defer cancel()
 		// The exit is the answer, and the next state kills a room that gives none.
@@ -55,6 +59,10 @@ func (o *owner) endProcess() {
 	}
 	o.disconnect()
 	o.s.results.collect(nil)
+	if o.dir.transit() == Arriving { // What it has recorded is another hub's.
+		o.s.replays.noteRecording(o.id, 0)
+		return
+	}
 	o.s.replays.collectLast(o.snapshot(), o.dir.path)
 }
 
@@ -64,9 +72,12 @@ func (o *owner) discard() state {
 	if err := o.dir.discard(); err != nil {
 		o.log().Error("cannot remove the room's files", "why", err)
 	}
-	if o.createErr != nil {
+	switch transit := o.snapshot().Transit; {
+	case o.createErr != nil:
 		o.log().Warn("room not created", "why", o.createErr)
-	} else {
+	case transit == Departed || transit == Arriving:
+		o.log().Info("room left to another hub")
+	default:
 		o.log().Info("room ended", "why", o.reason.String())
 	}
 	return gone
@@ -101,7 +112,7 @@ func (o *owner) stop() error {
 	if !o.terminate() {
 		return fmt.Errorf("did not stop within %v and was killed; its journal is kept", stopTimeout)
 	}
-	if why := o.examine(); why.record != control.ExitSaved && why.record != control.ExitClosed {
+	if why := o.examine(); why.record != control.ExitSaved && why.record != control.ExitClosed && why.record != control.ExitMoved {
 		return fmt.Errorf("has no final checkpoint: %s", why.text)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"context"
 	"slices"
 
 	"github.com/sortie/sortie/protocol/play"
@@ -16,7 +17,7 @@ type endedRoom struct {
 
 // WhyEnded says why a room is gone, from the moment that [Supervisor.Rooms] leaves
 // it out. For one that this hub does not remember, that is [play.ReasonClosed].
-func (s *Supervisor) WhyEnded(id string) play.Reason {
+func (s *Supervisor) WhyEnded(_ context.Context, id string) play.Reason {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if at := slices.IndexFunc(s.endings, func(e endedRoom) bool { return e.id == id }); at >= 0 {

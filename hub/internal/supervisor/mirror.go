@@ -62,7 +62,7 @@ func playerFrom(p *control.Player) Player {
 func resultFrom(m *control.Result) Result {
 	result := Result{
 		MatchID: m.GetMatchId(), RoomID: m.GetRoomId(), Game: m.GetGame(), Options: m.GetOptions(),
-		Steps: m.GetSteps(), Duration: time.Duration(m.GetDurationNs()), Ended: time.UnixMilli(m.GetEndedUnixMs()),
+		Steps: m.GetSteps(), Duration: time.Duration(m.GetDurationNs()), Ended: time.UnixMilli(m.GetEndedUnixMs()), Epoch: m.GetEpoch(),
 	}
 	for _, seat := range m.GetSeats() {
 		result.Seats = append(result.Seats, SeatResult{

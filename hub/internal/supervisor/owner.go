@@ -25,7 +25,7 @@ const (
 	exited     state = "exited"     // its process has gone: deciding what follows
 	restoring  state = "restoring"  // a new process loads the checkpoint and journal
 	waiting    state = "waiting"    // between attempts that failed through no fault of its own
-	killing    state = "killing"    // saying goodbye on the operator's order
+	killing    state = "killing"    // saying goodbye on the operator's order, or sending its players on
 	abandoning state = "abandoning" // beyond recovery: its files become a bug report
 	discarding state = "discarding" // losing its process and files
 	leaving    state = "leaving"    // the hub is going: stop the room, or let it play
@@ -63,6 +63,9 @@ type owner struct {
 	// condemned is closed, by condemn, when the room must end.
 	condemned chan struct{}
 	condemn   func()
+	// evicted is closed, by evict, when a departed room must make way at once.
+	evicted chan struct{}
+	evict   func()
 	// done is closed when the goroutine has ended.
 	done chan struct{}
 	// configuring keeps settings from overtaking each other.
@@ -72,6 +75,10 @@ type owner struct {
 	room   Room
 	listed bool
 	link   *link // nil unless a process has the room open
+	// destination is where a departed room sends its players, if that is known.
+	destination *control.Destination
+	// numbered says that a cluster chose the room's number, which so implies no port.
+	numbered bool
 
 	// The rest belongs to the goroutine.
 	state     state
@@ -80,7 +87,9 @@ type owner struct {
 	created   chan<- error
 	createErr error
 	// files are those that a new room's options name. Its checkpoints keep them.
-	files   map[string][]byte
+	files map[string][]byte
+	// parcel is what a room that comes from another hub starts with.
+	parcel  *Parcel
 	reason  play.Reason
 	history history
 	// start is how the next process loads the room.
@@ -103,10 +112,12 @@ func (s *Supervisor) newOwner(id string) *owner {
 		dir:       &directory{path: filepath.Join(s.dir, roomsFolder, id)},
 		restarts:  make(chan chan<- error),
 		condemned: make(chan struct{}),
+		evicted:   make(chan struct{}),
 		done:      make(chan struct{}),
 		start:     control.Start_START_REPLAY_ALL,
 	}
 	o.condemn = sync.OnceFunc(func() { close(o.condemned) })
+	o.evict = sync.OnceFunc(func() { close(o.evicted) })
 	s.owners[id] = o
 	return o
 }
@@ -117,6 +128,7 @@ func (o *owner) load() state {
 	err := o.dir.readRecord(&o.room)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		o.room.Transit = o.dir.transit()
 		return killing // The last hub died while it created or ended the room.
 	case err != nil:
 		o.history.LastExit = err.Error()
@@ -124,6 +136,7 @@ func (o *owner) load() state {
 	}
 	o.history = o.dir.readHistory()
 	o.room.Restarts, o.room.LastExit, o.listed = o.history.Restarts, o.history.LastExit, true
+	o.room.Transit = o.dir.transit()
 	return adopting
 }
 
@@ -160,13 +173,15 @@ func (o *owner) goneError() error {
 
 // forget takes an ended room off the list, which frees its number.
 func (o *owner) forget() {
-	var wasListed bool
+	var ended bool
 	o.change(func() {
-		wasListed, o.listed = o.listed, false
+		ended, o.listed = o.listed && o.room.Transit != Departed && o.room.Transit != Arriving, false
 		delete(o.s.owners, o.id)
-		o.s.noteEnding(o.id, o.reason)
+		if ended {
+			o.s.noteEnding(o.id, o.reason)
+		}
 	})
-	if wasListed && o.s.ended != nil {
+	if ended && o.s.ended != nil {
 		o.s.ended(o.snapshot(), o.reason)
 	}
 }

@@ -455,7 +455,7 @@ func TestDiskFull(t *testing.T) {
 	g.unharmed()
 	r.finish(g)
 	r.eventually("the replay of a match that met the full disk is sound", func() bool {
-		listed := r.Replays()
+		listed := r.Replays(context.Background(), ReplayQuery{})
 		return len(listed) > 0 && listed[0].RoomID == room.ID && r.checkReplay(listed[0]) > 0
 	})
 }

@@ -85,6 +85,6 @@ func readReplayIndexes(dir string) (found []Replay) {
 			_, _ = os.Remove(index), os.Remove(file)
 		}
 	}
-	slices.SortFunc(found, byAge)
+	slices.SortFunc(found, ByAge)
 	return found
 }

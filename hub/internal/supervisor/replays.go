@@ -1,8 +1,11 @@
 package supervisor
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -17,21 +20,37 @@ import (
 // maxReplays bounds the list, however small the replays are.
 const maxReplays = 10_000
 
-// Replays lists the replays that the hub keeps, newest first. One appears a moment
+// ReplayQuery chooses replays. Each field that is set narrows them.
+type ReplayQuery struct {
+	MatchIDs []string
+	Game     string
+	// Before is a replay, of which only Ended and MatchID count.
+	Before *Replay
+	Limit  int
+}
+
+// Replays lists replays that the hub keeps, newest first. One appears a moment
 // after its match or its room has ended.
-func (s *Supervisor) Replays() []Replay {
+func (s *Supervisor) Replays(_ context.Context, query ReplayQuery) (found []Replay) {
 	r := s.replays
 	<-r.loaded
 	r.mu.Lock()
-	kept := slices.Clone(r.kept)
-	r.mu.Unlock()
-	slices.Reverse(kept)
-	return kept
+	defer r.mu.Unlock()
+	for _, kept := range slices.Backward(r.kept) {
+		if query.MatchIDs != nil && !slices.Contains(query.MatchIDs, kept.MatchID) ||
+			query.Game != "" && kept.Game != query.Game || query.Before != nil && ByAge(kept, *query.Before) >= 0 {
+			continue
+		}
+		if found = append(found, kept); len(found) == query.Limit {
+			break
+		}
+	}
+	return found
 }
 
 // OpenReplay opens a match's replay, which stays readable if it then makes way
-// for a newer one. The caller closes the file.
-func (s *Supervisor) OpenReplay(matchID string) (*os.File, Replay, error) {
+// for a newer one. The caller closes it.
+func (s *Supervisor) OpenReplay(_ context.Context, matchID string) (io.ReadCloser, Replay, error) {
 	<-s.replays.loaded
 	kept, found := s.replays.find(matchID)
 	if !found {
@@ -209,11 +228,14 @@ func (r *replays) keep(room Room, matchID, path string) error {
 func (r *replays) add(added Replay) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	at, _ := slices.BinarySearchFunc(r.kept, added, byAge)
+	at, _ := slices.BinarySearchFunc(r.kept, added, ByAge)
 	r.kept, r.keptBytes = slices.Insert(r.kept, at, added), r.keptBytes+added.Size
 }
 
-func byAge(a, b Replay) int { return a.Ended.Compare(b.Ended) }
+// ByAge puts the oldest replay first.
+func ByAge(a, b Replay) int {
+	return cmp.Or(a.Ended.Compare(b.Ended), cmp.Compare(a.MatchID, b.MatchID))
+}
 
 // position returns a match's place in kept, or -1. The caller holds mu.
 func (r *replays) position(matchID string) int {

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,15 +16,15 @@ import (
 
 func (r *rig) waitReplays(count int) []Replay {
 	r.t.Helper()
-	r.eventually("the replays are listed", func() bool { return len(r.Replays()) == count })
-	return r.Replays()
+	r.eventually("the replays are listed", func() bool { return len(r.Replays(context.Background(), ReplayQuery{})) == count })
+	return r.Replays(context.Background(), ReplayQuery{})
 }
 
 // checkReplay plays a replay of the faulty game, which must lack no frame and no
 // event, and returns its last step.
 func (r *rig) checkReplay(listed Replay) uint32 {
 	r.t.Helper()
-	file, _, err := r.OpenReplay(listed.MatchID)
+	file, _, err := r.OpenReplay(context.Background(), listed.MatchID)
 	r.must(err)
 	defer file.Close()
 	data, err := io.ReadAll(file)
@@ -87,7 +88,7 @@ func TestReplaySurvivesCrashes(t *testing.T) {
 	if steps := r.checkReplay(listed); steps != result.Steps {
 		t.Errorf("the replay has %d steps of %d", steps, result.Steps)
 	}
-	_, _, err = r.OpenReplay("../" + replaysFolder + "/" + listed.MatchID)
+	_, _, err = r.OpenReplay(context.Background(), "../"+replaysFolder+"/"+listed.MatchID)
 	r.wantError(err, ErrNoReplay)
 }
 
@@ -109,12 +110,12 @@ func TestReplaysOutlastHubAndRoom(t *testing.T) {
 		r.must(os.WriteFile(filepath.Join(r.data, replaysFolder, name), []byte("{}"), 0o600))
 	}
 	r.open()
-	listed := r.Replays()
+	listed := r.Replays(context.Background(), ReplayQuery{})
 	if len(listed) != 2 || listed[0].Finished || !listed[1].Finished || r.checkReplay(listed[0]) == 0 || len(r.glob(replaysFolder, "*")) != 4 {
 		t.Fatalf("listed %+v, with the files %v", listed, r.glob(replaysFolder, "*"))
 	}
 	r.must(os.Remove(filepath.Join(r.data, replaysFolder, listed[0].MatchID+control.ReplaySuffix)))
-	_, _, err := r.OpenReplay(listed[0].MatchID)
+	_, _, err := r.OpenReplay(context.Background(), listed[0].MatchID)
 	r.wantError(err, ErrNoReplay)
 	r.waitReplays(1)
 }
@@ -133,7 +134,7 @@ func TestReplayBudget(t *testing.T) {
 			r.must(g.Start(t.Context()))
 		}
 	}
-	listed := r.Replays()
+	listed := r.Replays(context.Background(), ReplayQuery{})
 	budget(listed[0].Size + listed[1].Size)
 	if left := r.waitReplays(2); left[1].MatchID != listed[1].MatchID {
 		t.Fatalf("of %+v there are left %+v", listed, left)

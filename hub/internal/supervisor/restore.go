@@ -157,6 +157,7 @@ func (o *owner) open(start control.Start) error {
 		Game: o.room.Game, Options: o.room.Options, Files: o.files,
 		GraceNs: int64(o.s.settings.Grace), CountdownNs: int64(o.room.Countdown),
 		Settings: l.settings.message(), Socket: l.socket, LastExit: o.room.LastExit,
+		Epoch: o.room.Epoch, Whole: o.parcel != nil && o.parcel.Whole,
 		// The path is relative so that a data directory can be renamed.
 		ResultsDir: filepath.Join("..", "..", resultsFolder),
 	}

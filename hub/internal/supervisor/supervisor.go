@@ -58,13 +58,13 @@ type Supervisor struct {
 	leave   sync.Once
 	workers sync.WaitGroup
 
-	mu         sync.Mutex
-	settings   Settings
-	owners     map[string]*owner
-	endings    []endedRoom
-	lastNumber int
-	draining   bool
-	closed     bool
+	mu       sync.Mutex
+	settings Settings
+	owners   map[string]*owner
+	endings  []endedRoom
+	lastSlot int // the port given last, less the base
+	draining bool
+	closed   bool
 	// stopRooms is set before leaving is closed, if the rooms must stop too.
 	stopRooms  bool
 	stopErrors []error
@@ -128,7 +128,7 @@ func (s *Supervisor) adopt(entries []os.DirEntry) {
 		o := s.newOwner(entry.Name())
 		first := o.load()
 		if o.room.Created.After(newest) {
-			newest, s.lastNumber = o.room.Created, o.room.Number
+			newest, s.lastSlot = o.room.Created, max(0, o.room.Port-s.settings.PortBase)
 		}
 		s.workers.Go(func() { o.run(first) })
 	}
@@ -208,16 +208,21 @@ func (s *Supervisor) Rooms() []Room {
 	return rooms
 }
 
-// Room returns the room that has the given number now.
-func (s *Supervisor) Room(number int) (Room, bool) {
+// Find returns the room that has the given id.
+func (s *Supervisor) Find(id string) (Room, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, o := range s.owners {
-		if o.listed && o.room.Number == number {
-			return o.room, true
-		}
+	if o := s.owners[id]; o != nil && o.listed {
+		return o.room, true
 	}
 	return Room{}, false
+}
+
+// Empty reports whether the hub has no room, not even one that is opening or ending.
+func (s *Supervisor) Empty() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.owners) == 0
 }
 
 // Measure is [Supervisor.Rooms] with CPU and PSS, which cost the kernel a walk

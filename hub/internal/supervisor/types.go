@@ -25,6 +25,7 @@ var (
 	ErrClosed     = errors.New("the hub is shutting down")
 	ErrNoReplay   = errors.New("there is no such replay")
 	ErrNotRunning = errors.New("the room is being restored, and did not answer in time")
+	ErrMoved      = errors.New("the room has moved to another hub")
 )
 
 // Config is what a [Supervisor] keeps for its whole life.
@@ -43,7 +44,7 @@ type Config struct {
 	// StoreResult stores a result durably. It may get one match several times,
 	// and must keep one. After an error it is called again later.
 	StoreResult func(context.Context, Result) error
-	// Ended reports a room that has ended for good, with the players it had.
+	// Ended reports a room that has ended for good, and not moved, with the players it had.
 	// They may not have heard it from the room. It may be nil, must not block,
 	// and can be called before [Open] returns.
 	Ended func(Room, play.Reason)
@@ -89,6 +90,11 @@ type Room struct {
 	// ID is permanent and random. Number and Port come round again.
 	ID           string
 	Number, Port int
+	// Epoch rises each time that the room passes to another hub of a cluster.
+	Epoch   uint64
+	Transit Transit
+	// Site is zero for this hub's own rooms.
+	Site Site
 	// Spec has the options with their defaults filled in.
 	Spec
 	Created time.Time
@@ -128,6 +134,36 @@ type Room struct {
 	PSS int64
 }
 
+// Transit is where a copy of a room stands in a move between hubs.
+type Transit string
+
+// The stages of a move. A room that takes part in none has "".
+const (
+	// Held is a room that stands still until its hub knows who has the match.
+	Held Transit = "held"
+	// Arriving is a held room that has yet to run on this hub.
+	Arriving Transit = "arriving"
+	// Departed is a room that only sends its players on.
+	Departed Transit = "departed"
+)
+
+// Site is the hub of a cluster that runs a room.
+type Site struct {
+	HubID, Hub string
+	// Host and Port are where players reach the room.
+	Host string
+	Port int
+	// Lost says that the hub is gone, and the room waits in the database for its players.
+	Lost bool
+}
+
+// Identity is what a cluster gives a new room.
+type Identity struct {
+	ID     string
+	Number int
+	Epoch  uint64
+}
+
 // Player is somebody whom the hub has identified.
 type Player struct {
 	ID, Name string
@@ -162,6 +198,8 @@ type Result struct {
 	Duration              time.Duration
 	Ended                 time.Time
 	Seats                 []SeatResult
+	// Epoch is that of the copy in which the match ended.
+	Epoch uint64
 }
 
 // SeatResult is one player's part of a [Result].

@@ -107,8 +107,11 @@ func (f files) readCheckpoint(generation uint64) []byte {
 }
 
 func (f files) writeCheckpoint(generation uint64, checkpoint []byte, durable bool) error {
-	data := binary.BigEndian.AppendUint32(checkpoint, crc32.ChecksumIEEE(checkpoint))
-	return f.write(f.numbered(checkpointPrefix, generation), data, durable)
+	return f.write(f.numbered(checkpointPrefix, generation), withChecksum(checkpoint), durable)
+}
+
+func withChecksum(checkpoint []byte) []byte {
+	return binary.BigEndian.AppendUint32(checkpoint, crc32.ChecksumIEEE(checkpoint))
 }
 
 // Append adds a record to the journal, with one write and no sync. If that

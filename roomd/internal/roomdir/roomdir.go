@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	checkpointPrefix = "checkpoint-"
+	checkpointPrefix = control.CheckpointPrefix
 	journalPrefix    = "journal-"
 	// partialFile is a checkpoint or a result on its way to its name.
 	partialFile = "partial"
