@@ -32,7 +32,7 @@ const (
 	builtVariable = "HUBD_TEST_PROGRAMS"
 )
 
-// TestMain puts the real hubd, hubctl and roomd on PATH, and testroomd, whose
+// TestMain puts the real hubd, hubctl, roomd and sortie-bot on PATH, and testroomd, whose
 // game ends or crashes on command.
 func TestMain(m *testing.M) {
 	testscript.Main(withPrograms{m}, map[string]func(){"hubd": main})
@@ -45,7 +45,7 @@ func (m withPrograms) Run() int {
 		dir := must(os.MkdirTemp("", "hubd-test"))
 		defer os.RemoveAll(dir)
 		if output, err := exec.Command("go", "build", "-o", dir,
-			"../hubctl", "../../../roomd/cmd/roomd", "../../../roomd/internal/testroomd").CombinedOutput(); err != nil {
+			"../hubctl", "../../../roomd/cmd/roomd", "../../../roomd/internal/testroomd", "../../../client/cmd/sortie-bot").CombinedOutput(); err != nil {
 			fmt.Fprintf(os.Stderr, "%v\n%s", err, output)
 			return 1
 		}

@@ -115,17 +115,14 @@ func TestTheDatabaseMayVanish(t *testing.T) {
 	}
 	outage(server.Freeze, server.Thaw)
 
-	// The hub starts again with no database. When that returns, a newcomer does not get it.
+	// The hub starts again with no database. One that has no rooms does not.
 	outage(func() {
 		server.Stop()
 		second.fails("hubd", second.args, "the database postgres://sortie:xxxxx@", "failed to connect")
 		h.refuses(player.HubOptions{Name: "Bob"}, lobby.CodeUnavailable, "cannot reach its database")
 		_ = h.stop(syscall.SIGKILL)
 		h.start()
-	}, func() {
-		server.Start()
-		second.fails("hubd", second.args, "another hub is using it")
-	})
+	}, server.Start)
 	contains(t, h.log(), "the database is unavailable", "starting without the database", "the database is back")
 	keepsSecret(t, "the log", h.log())
 }

@@ -93,7 +93,7 @@ func (s *Server) Start() {
 	log, err := os.Create(filepath.Join(s.dir, "log"))
 	s.check(err)
 	defer log.Close()
-	process := s.command("postgres", "-D", "data", "-k", s.dir, "-c", "listen_addresses=", "-c", "fsync=off", "-c", "shared_buffers=16MB")
+	process := s.command("postgres", "-D", "data", "-k", s.dir, "-c", "listen_addresses=", "-c", "fsync=off", "-c", "shared_buffers=16MB", "-c", "max_connections=300")
 	process.Stderr = log
 	s.check(process.Start())
 	s.process = process
@@ -162,4 +162,18 @@ func Exec(t *testing.T, url, statements string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Holds evaluates a condition. NULL counts as false.
+func Holds(t *testing.T, url, condition string) (holds bool) {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url)
+	if err == nil {
+		err = conn.QueryRow(t.Context(), `SELECT coalesce(`+condition+`, FALSE)`).Scan(&holds)
+		_ = conn.Close(t.Context())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return holds
 }

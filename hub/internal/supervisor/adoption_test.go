@@ -31,8 +31,8 @@ func runHub(dir string) {
 	}
 	go func() {
 		for range s.Changed() {
-			if room, _ := s.Room(1); room.PID != 0 {
-				fmt.Println(room.PID)
+			if rooms := s.Rooms(); len(rooms) > 0 && rooms[0].PID != 0 {
+				fmt.Println(rooms[0].PID)
 			}
 		}
 	}()

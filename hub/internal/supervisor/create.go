@@ -162,13 +162,6 @@ func (o *owner) startNew() error {
 	if err := o.dir.make(); err != nil {
 		return err
 	}
-	start := control.Start_START_NEW
-	if o.parcel != nil {
-		start = control.Start_START_REPLAY_ALL
-		if err := o.dir.unpack(o.parcel); err != nil {
-			return err
-		}
-	}
 	err := o.s.programs.link(context.Background(), o.s.currentSettings().Programs, o.snapshot().Game, o.dir.file(programFile))
 	if err != nil {
 		return err
@@ -182,6 +175,13 @@ func (o *owner) startNew() error {
 func (o *owner) openNew() error {
 	if err := o.startNew(); err != nil {
 		return err
+	}
+	start := control.Start_START_NEW
+	if o.parcel != nil {
+		start = control.Start_START_REPLAY_ALL
+		if err := o.dir.unpack(o.parcel); err != nil {
+			return err
+		}
 	}
 	busy := map[int]bool{}
 	for {

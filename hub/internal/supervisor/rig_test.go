@@ -203,7 +203,7 @@ func (r *rig) create(options ...string) Room {
 // now returns the room as it is listed now.
 func (r *rig) now(room Room) Room {
 	r.t.Helper()
-	current, ok := r.Room(room.Number)
+	current, ok := r.Find(room.ID)
 	if !ok || current.ID != room.ID {
 		r.t.Fatalf("room %d is not listed", room.Number)
 	}
@@ -239,7 +239,7 @@ func (r *rig) ending(room Room, want play.Reason) (last Room) {
 
 func (r *rig) wantNoTrace(room Room) {
 	r.t.Helper()
-	if listed, ok := r.Room(room.Number); ok && listed.ID == room.ID {
+	if _, ok := r.Find(room.ID); ok {
 		r.t.Errorf("room %d is still listed", room.Number)
 	}
 	if _, err := os.Stat(r.path(room, "")); err == nil {
