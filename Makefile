@@ -53,7 +53,7 @@ fixtures: sdl ## Write a release's set of stored files, for later ones to open (
 	@go run ./scripts/fixtures '$(VERSION)'
 
 bench: servers sdl ## Measure against the targets (ARGS=--list names the parts; ARGS=faults runs one)
-	@scripts/setup.sh desktop namespaces
+	@scripts/setup.sh desktop namespaces postgres
 	@$(SHIPPED) go run ./scripts/bench $(ARGS)
 
 soak: servers ## Play 20 rooms for 10 minutes under random faults (ARGS='--duration 1m')

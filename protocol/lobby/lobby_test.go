@@ -93,6 +93,10 @@ var samples = []struct {
 	{"rooms", IDRooms, 0, Rooms{Revision: 301, Removed: []int{1}}},
 	{"room_ended", IDRoomEnded, 0, RoomEnded{"R7", EndedKilled}},
 	{"bye", IDBye, 0, &Error{CodeShutdown, "bye"}},
+	{"locate", IDLocate, 6, Locate{"R7"}},
+	{"locate-reply", IDLocate, 6, Location{Host: "node-2.example.org", Port: 5007, Epoch: 2, Stranger: true}},
+	{"locate-ended", IDLocate, 6, Location{Ended: EndedKilled}},
+	{"hubs", IDHubs, 0, Hubs{[]Hub{{"node-2.example.org", 4242, "SHA256:x"}}}},
 }
 
 func TestGoldenBytes(t *testing.T) {
