@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
+	"golang.org/x/sys/unix"
 
 	"github.com/sortie/sortie/protocol/control"
 	"github.com/sortie/sortie/protocol/wire"
@@ -33,6 +35,9 @@ const (
 	lastWordsTimeout = 2 * time.Second
 	// maxExcerpt is the most of a process's last words that goes in a message.
 	maxExcerpt = 300
+	// timerSlack slows the Go runtime's monitor thread, which otherwise wakes every
+	// 20 µs while a room starts, saves or reports. Ticks use a timerfd, and are exact.
+	timerSlack = time.Millisecond
 	// spareTempDir is in memory, so it takes a directory when the disk is full.
 	spareTempDir = "/dev/shm"
 )
@@ -157,7 +162,7 @@ func (c *child) start(stdout, stderr *os.File) error {
 			// Its own session keeps a signal to the hub's group away from it.
 			SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 		}
-		err := cmd.Start()
+		err := startWithSlack(cmd)
 		if errors.Is(err, syscall.ETXTBSY) && try < busyRetries {
 			time.Sleep(busyRetryPause)
 			continue
@@ -170,6 +175,17 @@ func (c *child) start(stdout, stderr *os.File) error {
 		}
 		return err
 	}
+}
+
+// startWithSlack starts a process whose sleeps may run over by timerSlack. Only
+// the thread that forks can pass that on to all of a Go program's threads.
+func startWithSlack(cmd *exec.Cmd) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	// Where the kernel refuses, the room only costs a little more.
+	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(timerSlack), 0, 0, 0)
+	defer func() { _ = unix.Prctl(unix.PR_SET_TIMERSLACK, 0, 0, 0, 0) }() // 0 is the thread's default
+	return cmd.Start()
 }
 
 // Wait is called once both pipes have ended, which a room brings about when it
