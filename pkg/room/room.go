@@ -112,7 +112,7 @@ func newRoom(s *state, host Host, random io.Reader, now time.Duration) *Room {
 	if recorder, records := host.(Recorder); records {
 		r.recording, s.published = newRecording(recorder), r.recording.addEvent
 	}
-	r.clock.rate = int64(s.info.StepRate)
+	r.clock = newClock(s.info)
 	r.syncLinks(now)
 	r.record()
 	return r

@@ -21,6 +21,10 @@ func (r *Room) setClock(now time.Duration, resumed *pause) {
 		c.start(now, s.Match, s.Step)
 		if resumed != nil && s.Step > 0 && r.ticking() {
 			c.origin -= min(max(0, resumed.outage), time.Minute) + now - resumed.since
+			c.origin -= c.tick / 2 // so that it goes on from the nearest tick, and not the next
+		}
+		if r.ticking() {
+			c.align()
 		}
 	}
 }
@@ -47,10 +51,12 @@ func (r *Room) lastDue(now time.Duration) uint32 {
 	if !r.ticking() {
 		return uint32(max(0, c.stepAt(now)))
 	}
-	if c.stepAt(now) > int64(s.Step)+maxCatchUp {
-		c.start(now, s.Match, s.Step+maxCatchUp)
-	}
 	due := uint32(max(0, c.stepAt(now)))
+	if due > s.Step+maxCatchUp {
+		due = s.Step + maxCatchUp
+		c.start(now, s.Match, due)
+		c.align()
+	}
 	return due - due%uint32(s.info.StepsPerView)
 }
 

@@ -65,7 +65,7 @@ func (r *Room) ticking() bool { return r.clock.running && !r.state.info.TurnBase
 func (r *Room) noticeStall(now time.Duration) {
 	expected := heartbeat
 	if r.ticking() {
-		expected = r.clock.timeOf(uint32(r.state.info.StepsPerView)) - r.clock.origin
+		expected = r.clock.tick
 	}
 	if late := now - r.tickedAt - expected; late > stallSlack {
 		if r.awakeSince = now; !r.ticking() {

@@ -62,3 +62,15 @@ func openHere(t testing.TB) (*runner, string) {
 	r.saveAt, r.saveFrom = time.Hour, time.Hour
 	return r, address.String()
 }
+
+func TestRoomsAgreeOnWhenASecondBegins(t *testing.T) {
+	// The process may be held up between the two clocks, so any one pair will do.
+	for range 20 {
+		first := sharedEpoch()
+		time.Sleep(20 * time.Millisecond)
+		if apart := sharedEpoch().Sub(first); (apart - apart.Round(time.Second)).Abs() < time.Millisecond {
+			return
+		}
+	}
+	t.Error("two epochs were never a whole number of seconds apart")
+}

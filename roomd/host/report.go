@@ -14,6 +14,7 @@ import (
 
 // A heartbeat rides on the first tick after beatInterval, and gets a tick of its
 // own only beatSlack later. So in a quiet room it settles on a player's ping.
+// In a real-time match it comes on the whole second, so the hub wakes once for all.
 const (
 	beatInterval = 950 * time.Millisecond
 	beatSlack    = 150 * time.Millisecond
@@ -107,6 +108,9 @@ func (r *runner) reportIfDue(now time.Duration) {
 // beat is the work of each second.
 func (r *runner) beat(now time.Duration) {
 	r.beatAt = now + beatInterval
+	if _, listen := r.engine.Next(); !listen {
+		r.beatAt = now.Truncate(time.Second) + time.Second
+	}
 	r.tickMean, r.tickMax = r.tickSum/r.ticks, r.tickPeak
 	r.ticks, r.tickSum, r.tickPeak = 0, 0, 0
 	r.output.rotateIfFull()

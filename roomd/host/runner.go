@@ -5,6 +5,8 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/netcode"
 	"github.com/sortie/sortie/pkg/room"
@@ -60,7 +62,15 @@ type runner struct {
 }
 
 func newRunner(games []game.Game) *runner {
-	return &runner{games: games, epoch: time.Now(), output: newOutput()}
+	return &runner{games: games, epoch: sharedEpoch(), output: newOutput()}
+}
+
+// sharedEpoch returns the last whole second of the machine's monotonic clock, so
+// that the engines of all its rooms tick together.
+func sharedEpoch() time.Time {
+	var clock unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &clock) // That clock always exists.
+	return time.Now().Add(-time.Duration(clock.Nsec))
 }
 
 func (r *runner) now() time.Duration { return time.Since(r.epoch) }
