@@ -33,7 +33,7 @@ func (l *lobbyScreen) adminPage() *page {
 			for i, ban := range bans {
 				until := "For ever"
 				if ban.Until != 0 {
-					until = capital(when(time.UnixMilli(ban.Until)))
+					until = ui.Capital(when(time.UnixMilli(ban.Until)))
 				}
 				lines[i] = ui.Line{Key: ban.Target, Cells: []ui.Cell{bright(ban.Target), muted(until), bright(ban.Reason), muted(cmp.Or(ban.By, "Operator"))}}
 			}

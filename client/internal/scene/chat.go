@@ -12,6 +12,8 @@ import (
 
 var (
 	hintChat = ui.Hint{Does: "Chat", Letter: 't', Keys: []input.Key{input.PadBack}}
+	hintSend = ui.Hint{Does: "Send", Keys: []input.Key{input.KeyEnter}}
+	hintType = ui.Hint{Does: "Type", Keys: []input.Key{input.PadA}}
 	// floatingChat is the chat's place over a match or its result.
 	floatingChat = canvas.Rect{X: 14, Y: 370, W: 440, H: 290}
 )
@@ -80,7 +82,7 @@ func (s *Shell) drawChat(c *canvas.Canvas) {
 	}
 	s.desk.Begin()
 	st.chatForm.Draw(c, s.desk)
-	s.desk.Hints(c, ui.Hint{Does: "Send", Keys: []input.Key{input.KeyEnter}}, ui.Hint{Does: "Type", Keys: []input.Key{input.PadA}}, ui.HintBack("Close"))
+	s.desk.Hints(c, hintSend, hintType, ui.HintBack("Close"))
 }
 
 // announce tells the player of something that happened in the room.

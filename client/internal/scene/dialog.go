@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/app/input"
@@ -80,9 +78,7 @@ func sentence(err error) string {
 	if err == context.DeadlineExceeded { //nolint:errorlint // A wrapped one has better words already.
 		return "There was no answer in time."
 	}
-	text := wire.Printable(err.Error())
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+	return ui.Capital(strings.TrimSuffix(wire.Printable(err.Error()), ".")) + "."
 }
 
 func (d *dialog) handle(desk *ui.Desk, e input.Event) {

@@ -79,7 +79,7 @@ func errNoGame(name string) error {
 }
 
 func (s *Shell) askRoomPassword(request lobby.Join) {
-	sh := s.newPrompt("Room password", capital(roomPhrase(request))+" is locked.")
+	sh := s.newPrompt("Room password", ui.Capital(roomPhrase(request))+" is locked.")
 	password := sh.addPassword("Password", "Whoever made the room chose it.")
 	verb := "Join"
 	if request.Watch {

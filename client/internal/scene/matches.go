@@ -1,19 +1,15 @@
 package scene
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/sortie/sortie/client/internal/ui"
-	"github.com/sortie/sortie/pkg/replay"
 	"github.com/sortie/sortie/protocol/lobby"
 )
 
@@ -46,7 +42,7 @@ func (l *lobbyScreen) matchesPage(tab int, name string) *page {
 			matches, hasOlder = append(shown, more...), len(more) == matchesAtOnce
 			lines := make([]ui.Line, len(matches))
 			for i, m := range matches {
-				lines[i] = ui.Line{Key: m.ID, Cells: []ui.Cell{muted(capital(when(time.UnixMilli(m.Ended)))), muted(l.gameTitle(m.Game)), bright(summary(m)), muted(length(m))}}
+				lines[i] = ui.Line{Key: m.ID, Cells: []ui.Cell{muted(ui.Capital(when(time.UnixMilli(m.Ended)))), muted(l.gameTitle(m.Game)), bright(summary(m)), muted(length(m))}}
 			}
 			p.list.SetLines(lines)
 			p.list.Empty, p.list.Advice = empty, advice
@@ -91,7 +87,7 @@ func (l *lobbyScreen) matchPage(m lobby.Match, parent *page) *page {
 	p := newPage(parent.tab, "", ui.Column{Title: "PLAYER", Share: 0.42}, ui.Column{Title: "RESULT", Share: 0.17}, ui.Column{Title: "SCORE", Share: 0.19}, ui.Column{Share: 0.22})
 	p.makeRoomForButtons()
 	p.parent, p.title, p.list.Empty = parent, func() string { return "Match details" }, "Nobody played"
-	p.note = strings.Join(append([]string{l.gameTitle(m.Game), capital(when(time.UnixMilli(m.Ended))), length(m)}, l.chosenOptions(m.Game, m.Options)...), "  ·  ")
+	p.note = strings.Join(append([]string{l.gameTitle(m.Game), ui.Capital(when(time.UnixMilli(m.Ended))), length(m)}, l.chosenOptions(m.Game, m.Options)...), "  ·  ")
 	p.buttons = []*ui.Button{{Label: "Back", Press: l.back}}
 	if m.ReplayBytes > 0 {
 		p.note += "  ·  Replay of " + size(m.ReplayBytes)
@@ -101,7 +97,7 @@ func (l *lobbyScreen) matchPage(m lobby.Match, parent *page) *page {
 	p.load = func() {
 		lines := make([]ui.Line, len(m.Seats))
 		for i, seat := range m.Seats {
-			name, outcome, rating := bright(isolated(seat.Name)), muted(capital(seat.Outcome)), muted("")
+			name, outcome, rating := bright(isolated(seat.Name)), muted(ui.Capital(seat.Outcome)), muted("")
 			if seat.Bot {
 				name.Color = ui.Muted
 			}
@@ -116,58 +112,4 @@ func (l *lobbyScreen) matchPage(m lobby.Match, parent *page) *page {
 		p.list.SetLines(lines)
 	}
 	return p
-}
-
-func size(n int64) string {
-	if n < 1e6 {
-		return fmt.Sprintf("%d kB", (n+999)/1000)
-	}
-	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
-}
-
-// replayBuffer refuses more than any replay holds, whatever a hub sends.
-type replayBuffer struct{ data bytes.Buffer }
-
-func (b *replayBuffer) Write(p []byte) (int, error) {
-	if b.data.Len()+len(p) > replay.MaxSize {
-		return 0, fmt.Errorf("no replay is larger than %s", size(replay.MaxSize))
-	}
-	return b.data.Write(p)
-}
-
-// download fetches a replay behind a dialog, and has use make something of it there.
-func download[T any](s *Shell, m lobby.Match, use func(data []byte) (T, error), then func(T)) {
-	hub := s.hub
-	await(s, "Downloading", "Fetching a replay of "+size(m.ReplayBytes)+"…", func(ctx context.Context) (none T, _ error) {
-		var buffer replayBuffer
-		if err := hub.DownloadReplay(ctx, m.ID, &buffer); err != nil {
-			return none, err
-		}
-		return use(buffer.data.Bytes())
-	}, func(T) {}, func(value T, err error) {
-		if err != nil {
-			s.fail("Cannot get the replay", err)
-			return
-		}
-		then(value)
-	})
-}
-
-func (l *lobbyScreen) playReplay(m lobby.Match) {
-	games := l.config.Games
-	download(l.Shell, m, func(data []byte) (*Replay, error) { return OpenReplay(data, games) }, func(opened *Replay) {
-		l.showReplay(opened, func() { l.show(l) })
-	})
-}
-
-func (s *Shell) saveReplay(m lobby.Match) {
-	path := filepath.Join(string(s.config.Dir), "replays", time.UnixMilli(m.Ended).Format("2006-01-02-1504-")+m.ID[:min(len(m.ID), 8)]+".replay")
-	download(s, m, func(data []byte) (string, error) {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return "", err
-		}
-		return path, os.WriteFile(path, data, 0o644)
-	}, func(path string) {
-		s.openDialog(&dialog{heading: "Replay saved", text: "Play it at any time, with no hub:\n\nsortie replay " + path, color: ui.Good}, answer{"OK", nil})
-	})
 }

@@ -58,7 +58,7 @@ func (s *Shell) hasMuted(name string) bool {
 }
 
 func (s *Shell) playerLine(who lobby.Player) ui.Line {
-	name, role, doing := bright(who.Name), muted("Member"), muted(capital(who.State))
+	name, role, doing := bright(who.Name), muted("Member"), muted(ui.Capital(who.State))
 	if who.Name == s.visit.state.Name {
 		name.Color = ui.Good
 	}

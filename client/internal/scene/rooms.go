@@ -90,7 +90,7 @@ func (s *Shell) roomStatus(room lobby.Room) ui.Cell {
 	if s.game(room.Game) == nil {
 		return ui.Cell{Text: "Unavailable", Color: ui.Faint}
 	}
-	status := muted(capital(room.Phase))
+	status := muted(ui.Capital(room.Phase))
 	switch play.Phase(room.Phase) {
 	case play.Waiting:
 		status.Color = ui.Good

@@ -110,7 +110,7 @@ func (sh *sheet) draw(c *canvas.Canvas) {
 	hints := []ui.Hint{ui.HintChoose, ui.HintChange, ui.HintConfirm(sh.buttons[0].Label)}
 	switch w := sh.form.Focused().(type) {
 	case *ui.TextField:
-		hints[1], hints[2].Keys = ui.Hint{Does: "Type", Keys: []input.Key{input.PadA}}, []input.Key{input.KeyEnter, input.PadStart}
+		hints[1], hints[2].Keys = hintType, []input.Key{input.KeyEnter, input.PadStart}
 	case *ui.Toggle:
 		hints = []ui.Hint{ui.HintChoose, ui.HintConfirm("Switch")}
 	case *ui.Button:

@@ -77,7 +77,7 @@ func (s *Shell) deliver(m lobby.Message) {
 		s.config.Log.Info("News from the hub", "text", m.Text)
 		line, follows = ui.ChatLine{Text: sentence(errors.New(m.Text)), Color: ui.Warn}, true
 	case lobby.KindStarted:
-		line.Text, line.Color = capital(m.Text), ui.Muted
+		line.Text, line.Color = ui.Capital(m.Text), ui.Muted
 	case lobby.KindFinished:
 		line.Color = ui.Muted
 	}

@@ -189,7 +189,7 @@ func (w *waiting) draw(c *canvas.Canvas) {
 	w.form.Draw(c, w.desk)
 	switch {
 	case w.form.Typing():
-		w.desk.Hints(c, ui.Hint{Does: "Send", Keys: []input.Key{input.KeyEnter}}, ui.Hint{Does: "Type", Keys: []input.Key{input.PadA}}, ui.HintBack("Back"))
+		w.desk.Hints(c, hintSend, hintType, ui.HintBack("Back"))
 	case st.watching() || w.overMatch():
 		w.desk.Hints(c, hintChat, ui.HintBack(w.leave.Label))
 	default:

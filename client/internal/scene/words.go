@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"strings"
 	"time"
 
 	"github.com/sortie/sortie/client/internal/ui"
@@ -29,14 +28,6 @@ func when(t time.Time) string {
 	default:
 		return t.Format("today 15:04")
 	}
-}
-
-// capital starts a word of the protocol with a capital.
-func capital(word string) string {
-	if word == "" || word[0] < 'a' || word[0] > 'z' {
-		return word
-	}
-	return strings.ToUpper(word[:1]) + word[1:]
 }
 
 // gameTitle returns what players call one of the hub's games.

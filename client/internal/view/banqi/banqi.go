@@ -11,6 +11,7 @@ import (
 	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/client/app/view"
+	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/banqi"
 )
@@ -162,7 +163,7 @@ func (t *table) Report() view.Report {
 	}
 	s, columns := &t.state, []view.Column{{Title: "Colour"}, {Title: "Captures"}, {Title: "Time left"}}
 	for seat := range rules.Seats {
-		columns[0].Seats[seat] = capital(s.Colour(seat).String())
+		columns[0].Seats[seat] = ui.Capital(s.Colour(seat).String())
 		columns[1].Seats[seat] = strconv.Itoa(s.Captures(seat))
 		columns[2].Seats[seat] = rules.ClockText(s.Clock(seat, t.step))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/internal/ui"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/banqi"
 )
@@ -152,7 +153,7 @@ func (t *table) send(command string) {
 }
 
 func (t *table) refuse(why error) {
-	t.tell(capital(why.Error()))
+	t.tell(ui.Capital(why.Error()))
 	t.host.Play(refusalSound)
 }
 

@@ -1,9 +1,6 @@
 package banqi
 
 import (
-	"unicode"
-	"unicode/utf8"
-
 	"github.com/sortie/sortie/client/app/canvas"
 	rules "github.com/sortie/sortie/pkg/games/banqi"
 )
@@ -53,9 +50,4 @@ func squareAt(x, y float64) (rules.Square, bool) {
 		}
 	}
 	return 0, false
-}
-
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
 }

@@ -37,7 +37,7 @@ func (t *table) drawPlayers(c *canvas.Canvas, frame *view.Frame) {
 
 		token, detail, detailStyle := rules.FaceDown, "No colour yet", small
 		if colour != rules.NoColour {
-			token, detail = rules.NewPiece(colour, rules.General), capital(colour.String())
+			token, detail = rules.NewPiece(colour, rules.General), ui.Capital(colour.String())
 		}
 		switch {
 		case who.Away:
@@ -173,7 +173,7 @@ func (t *table) drawLadder(c *canvas.Canvas) {
 	y := r.Y + 48
 	for kind := rules.General; kind >= rules.Soldier; kind-- {
 		c.Text(strconv.Itoa(int(kind)), r.X+22, y, strong.Sized(17).In(gold).Aligned(canvas.Center))
-		c.Text(capital(kind.String()), r.X+42, y, ui.Body.Sized(17).In(ivory))
+		c.Text(ui.Capital(kind.String()), r.X+42, y, ui.Body.Sized(17).In(ivory))
 		for i, colour := range []rules.Colour{rules.Red, rules.Black} {
 			piece, x, opacity := rules.NewPiece(colour, kind), r.X+172+62*float64(i), 1.0
 			unseen := t.state.Unseen(piece)
