@@ -88,13 +88,11 @@ func (p *Predictor) warn(t *seenThing, leg *path) {
 	if !t.class().Hurts() || t.kind == KindSnakeBody || t.kind == KindWyrmBody || t.kind == KindCore || leg.start-p.now.step > lead {
 		return
 	}
-	at, velocity := moment{leg.start + 1, 0}.along(leg)
+	at, _ := moment{leg.start + 1, 0}.along(leg)
 	if moving {
-		at, velocity = p.now.along(leg)
+		at, _ = p.now.along(leg)
 	}
-	p.scene.Warnings = append(p.scene.Warnings, Warning{
-		ID: t.id, Kind: t.kind, X: at.x, Y: at.y, VX: velocity.x, VY: velocity.y, Progress: p.nearing(leg.start, lead),
-	})
+	p.scene.Warnings = append(p.scene.Warnings, Warning{Kind: t.kind, X: at.x, Y: at.y, Progress: p.nearing(leg.start, lead)})
 }
 
 // showMuzzle shows the firing of an enemy's shot that has just appeared, once for

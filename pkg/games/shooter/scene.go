@@ -132,14 +132,11 @@ type Sprite struct {
 
 // Warning is an enemy or an enemy shot that is about to appear.
 type Warning struct {
-	ID   uint32
 	Kind Kind
 	// X and Y are where an enemy will appear, which is usually just outside the
 	// field, or where a shot will be fired from. A ray, a pillar and a shard are
 	// already on their way, harmless, and these are where they are now.
 	X, Y float64
-	// VX and VY are how it will set out, in pixels a step.
-	VX, VY float64
 	// Progress rises from 0 to 1, when the thing appears.
 	Progress float64
 }
