@@ -190,3 +190,51 @@ func testClaims(t *testing.T, server *pgtest.Server) {
 		}
 	}
 }
+
+// stall runs a statement in a transaction that then waits for commit to be called.
+func stall(t *testing.T, r *Registry, statement string) (commit func() error) {
+	tx, err := r.db.writer.BeginTx(t.Context(), nil)
+	check(t, err)
+	t.Cleanup(func() { _ = tx.Rollback() })
+	_, err = tx.ExecContext(t.Context(), statement)
+	check(t, err)
+	return tx.Commit
+}
+
+// A node that vanishes closes no connection, so the server must end its transactions.
+func testAVanishedHubHoldsNoLock(t *testing.T, server *pgtest.Server) {
+	url, a, b, _ := registries(t, server)
+	_, err := a.Register(t.Context(), Room{ID: "r", Epoch: 1}, 99)
+	check(t, err)
+	saved := Copy{RoomID: "r", Epoch: 1, Checkpoint: []byte("state"), Saved: noon}
+	_, err = a.Save(t.Context(), []Copy{saved})
+	check(t, err)
+	pass(t, url, time.Minute, "b")
+	commit := stall(t, a, `UPDATE cluster_rooms SET whole = FALSE; UPDATE cluster_numbers SET last = last`)
+	check(t, b.Claim(t.Context(), saved))
+	_, err = b.Register(t.Context(), Room{ID: "new", Epoch: 1}, 99)
+	check(t, err)
+	if err := commit(); err == nil || !unreachable(err) {
+		t.Errorf("a hub that had only stood still got %v", err)
+	}
+}
+
+// A claim whose answer was lost may be about to commit.
+func testARoomIsReadAfterWritesInFlight(t *testing.T, server *pgtest.Server) {
+	url, a, b, _ := registries(t, server)
+	_, err := a.Register(t.Context(), Room{ID: "r", Epoch: 1}, 99)
+	check(t, err)
+	commit := stall(t, b, `UPDATE cluster_rooms SET hub_id = 'b', epoch = 2`)
+	read := make(chan Room, 1)
+	go func() {
+		room, _ := b.SettledRoom(t.Context(), "r")
+		read <- room
+	}()
+	eventually(t, "the reading waits, or is done", func() bool {
+		return len(read) > 0 || pgtest.Holds(t, url, `EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock')`)
+	})
+	committed := commit() == nil // On a busy machine the server may have lost patience.
+	if room := <-read; committed != (room.Epoch == 2) {
+		t.Errorf("committed: %v, and read %+v", committed, room)
+	}
+}

@@ -68,6 +68,9 @@ func (s *sqlStore) copyInto(ctx context.Context, target pool, batch int) (map[st
 		}
 		defer func() { _ = from.Rollback() }()
 		return transact(ctx, target.DB, func(ctx context.Context, to *sql.Tx) (err error) {
+			if err := errors.Join(s.reader.allowPauses(ctx, from), target.allowPauses(ctx, to)); err != nil {
+				return err
+			}
 			for _, table := range tables {
 				if counts[table], err = copyTable(ctx, from, to, table, batch); err != nil {
 					return fmt.Errorf("the table %s: %w", table, err)
@@ -80,6 +83,13 @@ func (s *sqlStore) copyInto(ctx context.Context, target pool, batch int) (map[st
 		return counts, s.reader.server.guard(ctx, copyAll)
 	}
 	return counts, copyAll(ctx)
+}
+
+func (p pool) allowPauses(ctx context.Context, tx *sql.Tx) (err error) {
+	if p.server != nil {
+		_, err = tx.ExecContext(ctx, allowPauses)
+	}
+	return err
 }
 
 func copyTable(ctx context.Context, from, to *sql.Tx, table string, batch int) (count int, err error) {

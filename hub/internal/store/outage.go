@@ -23,6 +23,7 @@ const (
 const (
 	codeDeadlock    = "40P01"
 	codeLockTimeout = "55P03"
+	codeStoodStill  = "25P03"
 	codeTooMany     = "53300"
 	classConnection = "08"
 	classShutdown   = "57P"
@@ -83,7 +84,7 @@ func code(err error) string {
 // unreachable tells a server that is away from one that refuses.
 func unreachable(err error) bool {
 	if code := code(err); code != "" {
-		return code == codeTooMany || strings.HasPrefix(code, classConnection) || strings.HasPrefix(code, classShutdown)
+		return code == codeTooMany || code == codeStoodStill || strings.HasPrefix(code, classConnection) || strings.HasPrefix(code, classShutdown)
 	}
 	return errors.As(err, new(net.Error)) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
 		errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, errSilent)

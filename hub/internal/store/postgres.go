@@ -22,6 +22,8 @@ const (
 	postgresConnections = 8
 	// versionTable is not goose's usual one, which another program may have.
 	versionTable = "sortie_version"
+	// allowPauses is for a transaction that waits for work elsewhere.
+	allowPauses = `SET LOCAL idle_in_transaction_session_timeout = '10min'`
 )
 
 // postgresStore works only while its server has the hub's lock.
@@ -63,8 +65,9 @@ func newPostgres(url string) (postgresStore, error) {
 	config.RuntimeParams["application_name"] = "sortie"
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	config.RuntimeParams["default_transaction_isolation"] = "read committed"
-	// A hub that vanishes in a transaction must not keep its rows locked.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = milliseconds(3 * operationTimeout)
+	// A hub that vanishes in a transaction must let go of its rows before its lease
+	// lapses, as another then claims them.
+	config.RuntimeParams["idle_in_transaction_session_timeout"] = milliseconds(answerTimeout)
 	s := &server{config: config.Copy(), stop: func() {}}
 	s.config.RuntimeParams["application_name"] = "sortie lock"
 	s.config.RuntimeParams["idle_session_timeout"] = milliseconds(lockExpiry)
@@ -80,7 +83,7 @@ func milliseconds(d time.Duration) string { return fmt.Sprint(d.Milliseconds()) 
 // migratePostgres waits for any other hub that is doing the same.
 func migratePostgres(ctx context.Context, db *sql.DB) error {
 	return transact(ctx, db, func(ctx context.Context, turn *sql.Tx) error {
-		_, err := turn.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '10min'`)
+		_, err := turn.ExecContext(ctx, allowPauses)
 		if err == nil {
 			_, err = turn.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, migrationLock)
 		}

@@ -42,6 +42,7 @@ func TestPostgres(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *pgtest.Server){
 		"schemas agree": testSchemasAgree, "refusals": testRefusals, "copy": testCopy, "deadlock": testDeadlock, "lost lock": testLostLock,
 		"hubs start together": testStartTogether, "leases": testLeases, "numbers": testNumbers, "swaps": testSwaps, "claims": testClaims,
+		"vanished hub": testAVanishedHubHoldsNoLock, "writes in flight": testARoomIsReadAfterWritesInFlight,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -34,6 +34,7 @@ type Copy struct {
 
 const (
 	roomColumns = `id, hub_id, coalesce(number, 0), ended, epoch, coalesce(permanent, ''), move <> ''`
+	selectRoom  = `SELECT ` + roomColumns + ` FROM cluster_rooms WHERE id = $1`
 	// owned is the condition that the hub $1 has the room $2, at the epoch $3.
 	owned = `hub_id = $1 AND id = $2 AND epoch = $3 AND number IS NOT NULL`
 )
@@ -105,7 +106,13 @@ func firstFree(ctx context.Context, tx *sql.Tx, from int) (number int, err error
 
 // Room returns ErrNotFound for a room that is unknown, or long gone.
 func (r *Registry) Room(ctx context.Context, id string) (Room, error) {
-	return first(collect(ctx, r.db.reader, roomFields, `SELECT `+roomColumns+` FROM cluster_rooms WHERE id = $1`, id))
+	return first(collect(ctx, r.db.reader, roomFields, selectRoom, id))
+}
+
+// SettledRoom is [Registry.Room] once any change that is under way has been
+// committed or undone, as one whose answer was lost may yet be.
+func (r *Registry) SettledRoom(ctx context.Context, id string) (Room, error) {
+	return first(collect(ctx, r.db.reader, roomFields, selectRoom+` FOR SHARE`, id))
 }
 
 // OwnRooms lists those that this hub has, and that have not ended.
