@@ -172,3 +172,34 @@ func TestRedial(t *testing.T) {
 		})
 	}
 }
+
+// A hub that hears no other names none, and may be the next to go.
+func TestRotaKeepsFormerHubs(t *testing.T) {
+	var rota hubRota
+	named := func(hosts ...string) {
+		var hubs lobby.Hubs
+		for _, host := range hosts {
+			hubs.Hubs = append(hubs.Hubs, lobby.Hub{Host: host, Port: 1, Fingerprint: "key"})
+		}
+		rota.learn(hubs)
+	}
+	tries := func(lost, want string) {
+		t.Helper()
+		var got []string
+		for more := true; more; more = len(rota.due) > 0 {
+			got = append(got, strings.TrimSuffix(rota.next(hubAddress{lost + ":1", "key"}, hubAddress{addr: "given:1"}).addr, ":1"))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("after losing %s, tried %v and not %s", lost, got, want)
+		}
+	}
+	named("b")
+	named()
+	tries("a", "a given b")
+	named("c")
+	tries("b", "c b given a")
+	for _, host := range []string{"d", "e", "f", "g"} {
+		named(host)
+	}
+	tries("c", "g c given f e d")
+}

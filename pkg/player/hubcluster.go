@@ -21,6 +21,8 @@ const (
 	// hubAnswerTimeout is how long a hub has to answer a ping, once the room is
 	// silent too, or to accept a connection when there are others to try.
 	hubAnswerTimeout = 2 * time.Second
+	// maxFormerHubs is small, since each may cost that long in every round.
+	maxFormerHubs = 3
 )
 
 // hubAddress is where to dial, and the fingerprint that the key there must have.
@@ -32,27 +34,46 @@ type hubRota struct {
 	// clustered is set once a hub has named the others, even if there are none.
 	clustered bool
 	others    []hubAddress
+	// former has the latest that are no longer named. A hub that is cut off from the
+	// rest names none, and one that was away may be back.
+	former []hubAddress
 	// due has those still to be tried in this round.
 	due []hubAddress
 }
 
 func (r *hubRota) learn(hubs lobby.Hubs) {
+	before := r.others
 	r.clustered, r.others = true, nil
 	for _, hub := range hubs.Hubs {
 		r.others = append(r.others, hubAddress{net.JoinHostPort(hub.Host, strconv.Itoa(hub.Port)), hub.Fingerprint})
 	}
+	r.remember(before...)
 }
 
-// next tries the others in random order, then the hub that was lost, and then the
-// address that the player gave.
+func (r *hubRota) remember(hubs ...hubAddress) {
+	former := appendNew(slices.Clone(r.others), slices.Concat(hubs, r.former)...)[len(r.others):]
+	r.former = former[:min(len(former), maxFormerHubs)]
+}
+
+// appendNew appends the hubs at whose addresses the list has none.
+func appendNew(list []hubAddress, hubs ...hubAddress) []hubAddress {
+	for _, hub := range hubs {
+		if !slices.ContainsFunc(list, func(other hubAddress) bool { return other.addr == hub.addr }) {
+			list = append(list, hub)
+		}
+	}
+	return list
+}
+
+// next tries the others in random order, then the hub that was lost, the address
+// that the player gave, and the former hubs.
 func (r *hubRota) next(lost, given hubAddress) hubAddress {
 	if len(r.due) == 0 {
 		r.due = slices.Clone(r.others)
 		rand.Shuffle(len(r.due), func(i, j int) { r.due[i], r.due[j] = r.due[j], r.due[i] }) // It only spreads a crowd.
-		for _, last := range []hubAddress{lost, given} {
-			if !slices.ContainsFunc(r.due, func(other hubAddress) bool { return other.addr == last.addr }) {
-				r.due = append(r.due, last)
-			}
+		r.due = appendNew(appendNew(r.due, lost, given), r.former...)
+		if lost != given {
+			r.remember(lost)
 		}
 	}
 	next := r.due[0]

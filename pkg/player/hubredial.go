@@ -26,12 +26,14 @@ var finalCodes = map[lobby.Code]bool{
 	lobby.CodeBadToken: true, lobby.CodeNameTaken: true, lobby.CodeNoGuests: true, lobby.CodeClosed: true,
 }
 
+func isFinal(err error) bool { return finalCodes[lobby.CodeOf(err)] || errors.As(err, new(*PinError)) }
+
 // connect makes a new link, logs in over it, and puts it in use. It also
 // returns the link's event stream.
 func (h *Hub) connect(ctx context.Context, to hubAddress, options HubOptions) (_ *hubLink, events net.Conn, err error) {
 	h.mu.Lock()
 	given, patience := to.addr == h.state.Addr && (to.trust == "" || !h.rota.clustered), hubConnectTimeout
-	if len(h.rota.others) > 0 {
+	if len(h.rota.others)+len(h.rota.former) > 0 {
 		patience = hubAnswerTimeout
 	}
 	h.mu.Unlock()
@@ -119,7 +121,8 @@ func (h *Hub) redial(ctx context.Context, lost *hubLink) (link *hubLink, events 
 		if last.addr == given.addr {
 			last = given
 		}
-		to, alone := h.rota.next(last, given), len(h.rota.others) == 0 && last == given
+		to := h.rota.next(last, given)
+		alone := len(h.rota.others) == 0 && last == given && to == given
 		more = len(h.rota.due) > 0
 		h.mu.Unlock()
 		link, events, err = h.connect(ctx, to, h.redialOptions())
@@ -127,7 +130,7 @@ func (h *Hub) redial(ctx context.Context, lost *hubLink) (link *hubLink, events 
 		if !alone && (errors.As(err, new(*PinError)) || lobby.CodeOf(err) == lobby.CodeVersion) {
 			err = errors.New(err.Error())
 		}
-		if err == nil || finalCodes[lobby.CodeOf(err)] || ctx.Err() != nil {
+		if err == nil || isFinal(err) || ctx.Err() != nil {
 			break
 		}
 	}
@@ -139,7 +142,7 @@ func (h *Hub) redial(ctx context.Context, lost *hubLink) (link *hubLink, events 
 func hubRetry(ctx context.Context, err error, dial func() error) error {
 	start := time.Now()
 	for pause := hubFirstRedial; err != nil; pause = min(2*pause, hubLongestRedial) {
-		if finalCodes[lobby.CodeOf(err)] || errors.As(err, new(*PinError)) {
+		if isFinal(err) {
 			return err
 		}
 		if time.Since(start) >= hubRedialFor {
