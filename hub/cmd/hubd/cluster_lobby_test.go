@@ -12,9 +12,12 @@ import (
 	"github.com/sortie/sortie/hub/internal/admin"
 	"github.com/sortie/sortie/hub/internal/datadir"
 	"github.com/sortie/sortie/hub/internal/identity"
+	"github.com/sortie/sortie/hub/internal/pgtest"
+	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/pkg/player"
 	"github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/play"
+	"github.com/sortie/sortie/protocol/wire"
 )
 
 func (s site) who(client *player.Hub, want string) {
@@ -109,9 +112,64 @@ func testModerationReachesEveryHub(s site) {
 	check(t, ann.Refresh(ctx))
 }
 
+// No order is sent to a hub that is lost.
+func testAHubCatchesUpOnBans(s site) {
+	a, b := s.pair()
+	callers := map[string]caller{}
+	for _, name := range []string{"Ann", "Eve", "Mallory", "Trent"} {
+		callers[name] = a.connect() // Unlike a real client, it stays with a hub that is silent.
+		callers[name].call(lobby.IDSignUp, lobby.Credentials{Name: name, Password: password})
+	}
+	callers["Ann"].call(lobby.IDPassword, lobby.Password{Old: password, New: password + "!"})
+	a.ctl("account", "admin", "Trent")
+	a.signal(syscall.SIGSTOP)
+	b.sees(a, "lost")
+	b.ctl("ban", "Eve")
+	b.ctl("account", "reset-password", "Mallory")
+	b.ctl("account", "admin", "Trent", "--revoke")
+	a.signal(syscall.SIGCONT)
+	callers["Eve"].hearsBye(lobby.CodeBanned)
+	callers["Mallory"].hearsBye(lobby.CodeRevoked)
+	eventually(s.T, "Trent is no administrator", func() bool {
+		return !slices.ContainsFunc(a.players(), func(p admin.Player) bool { return p.Admin })
+	})
+	if _, code := callers["Ann"].call(lobby.IDList, nil); code != "" {
+		s.Errorf("Ann, who did nothing, got %q", code)
+	}
+}
+
+func (c caller) hearsBye(code lobby.Code) {
+	c.Helper()
+	var bye lobby.Envelope
+	check(c.T, c.stream.SetReadDeadline(time.Now().Add(patience)))
+	frame, err := wire.ReadFrame(c.stream, lobby.MaxHubFrame)
+	check(c.T, err)
+	check(c.T, wire.Unmarshal(frame, &bye))
+	if bye.ID != lobby.IDBye || bye.Error.Code != code {
+		c.Errorf("got %s with %v, and no bye with %q", bye.ID, bye.Error, code)
+	}
+}
+
+// A hub that stood still may come upon a login after its client has gone on to another.
+func testAClientDoesNotReplaceItself(s site) {
+	a, b := s.pair()
+	given, live := a.connectAs("one client"), b.connectAs("one client")
+	var login lobby.Login
+	reply, _ := live.call(lobby.IDGuest, lobby.Guest{Name: "Ann"})
+	check(s.T, reply.Decode(&login))
+	given.call(lobby.IDResume, lobby.Resume{Token: login.Token, Cursor: login.Cursor})
+	live.hearsBye(lobby.CodeUnavailable)
+}
+
 func testPlacement(s site) {
 	t := s.T
 	a, b := s.pair("--max-rooms=2")
+	ann := a.dial("Ann")
+	refused(t, failure(ann.Create(t.Context(), "Room", "chess", nil, noOptions)), lobby.CodeNoSuchGame)
+	refused(t, failure(ann.Create(t.Context(), "Room", "shooter", game.Options{"swarm": "x"}, noOptions)), lobby.CodeBadOption)
+	if pgtest.Holds(t, s.url, `EXISTS (SELECT FROM cluster_rooms)`) {
+		t.Error("a room that no hub could open was written to the database")
+	}
 	for i := range 4 {
 		a.create(a.dial(fmt.Sprint("P", i)), "Room")
 	}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"net"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,6 +76,12 @@ func testRoomsOutliveTheirHubsLease(s site) {
 	b.room("is listed from its copy", func(r admin.Room) bool { return r.Paused && r.Hub == "a" && r.PID == 0 })
 	refused(s.T, failure(b.dial("Bob").Join(s.Context(), 1, noOptions)), lobby.CodeUnavailable, "waits for one of its players")
 	refused(s.T, failure(ann.Join(s.Context(), 1, noOptions)), lobby.CodeUnavailable, "plays on")
+	s.Log("whoever is not in the copy may have sat down after it")
+	c := b.connect()
+	c.call(lobby.IDGuest, lobby.Guest{Name: "Cat"})
+	if _, code := c.call(lobby.IDLocate, lobby.Locate{RoomID: b.rooms()[0].UID}); code != lobby.CodeUnavailable {
+		s.Errorf("the copy spoke for a room that plays on, with the code %q", code)
+	}
 	advances(s.T, room)
 	s.Log("a hub that returns ends the room that the operator killed meanwhile")
 	b.ctl("room", "kill", "1")
@@ -119,6 +127,32 @@ func testAnOldCopyStops(s site) {
 	if results := a.awaitResults(1); results[0].Steps != hers.State().Result.Steps {
 		s.Errorf("stored %+v, and not %+v", results, hers.State().Result)
 	}
+}
+
+// A room that has yet to be restored has told its new hub of no seat.
+func testPlayersWaitForARestore(s site) {
+	a := s.newNode("a")
+	a.start()
+	ann, room := a.count("Ann")
+	before := a.playsOn(a, 1)
+	a.vanish()
+	eventually(s.T, "the room has gone", func() bool { return !running(before.PID) })
+	var squatter net.PacketConn
+	eventually(s.T, "another program has its port", func() (has bool) {
+		var err error
+		squatter, err = net.ListenPacket("udp", fmt.Sprint("127.0.0.1:", before.Port))
+		return err == nil
+	})
+	defer squatter.Close()
+	a.start()
+	c := a.connect()
+	c.call(lobby.IDGuest, lobby.Guest{Name: "Bob"})
+	if _, code := c.call(lobby.IDLocate, lobby.Locate{RoomID: before.UID}); code != lobby.CodeUnavailable {
+		s.Errorf("a room that is being restored was located, with the code %q", code)
+	}
+	check(s.T, squatter.Close())
+	s.resumesWhole(room)
+	check(s.T, ann.Err())
 }
 
 func testAShutdownHandsMatchesOver(s site) {

@@ -2,13 +2,18 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/sortie/sortie/hub/internal/admin"
+	"github.com/sortie/sortie/hub/internal/pgtest"
 	"github.com/sortie/sortie/pkg/player"
 	"github.com/sortie/sortie/pkg/replay"
 	"github.com/sortie/sortie/protocol/lobby"
@@ -50,6 +55,33 @@ func testMovesLoseNothing(s site) {
 	a.room("is restored", func(r admin.Room) bool { return r.Restarts == 1 })
 	a.allPlay(4)
 	flawless(s.T, stop(), 4)
+}
+
+func testPlayersJoinARoomOnTheMove(s site) {
+	a, b := s.pair()
+	a.play("Ann")
+	guests := []*player.Hub{a.dial("Bob"), b.dial("Cat")}
+	var (
+		joining sync.WaitGroup
+		done    atomic.Bool
+	)
+	defer joining.Wait()
+	defer done.Store(true)
+	for _, guest := range guests {
+		eventually(s.T, "the room is listed", func() bool { return len(guest.Rooms()) == 1 })
+		joining.Go(func() {
+			for ; !done.Load(); time.Sleep(50 * time.Millisecond) { // Requests have a rate limit.
+				_, err := guest.Join(s.Context(), 1, noOptions)
+				if err = cmp.Or(err, guest.Leave(s.Context())); err != nil {
+					s.Errorf("%s: %v", guest.State().Name, err)
+				}
+			}
+		})
+	}
+	for _, from := range []*node{a, b, a} {
+		from.ctl("room", "move", "1")
+		from.hasNoCopy()
+	}
 }
 
 func testAReplayMovesWithItsMatch(s site) {
@@ -99,17 +131,18 @@ func testARefusedMoveLeavesTheMatch(s site) {
 	s.holds("the move is cancelled", `(SELECT move = '' FROM cluster_rooms)`)
 }
 
-// doubt has a move's swap end with its source cut off from the database, and then
+// doubt has a move's swap end with both hubs cut off from the database, and then
 // kills the source's room and hub, whose successors must stay frozen.
 func (s site) doubt(delivered bool) (a, b *node, room *player.Room) {
 	a, b = s.pair()
 	_, room = a.count("Ann")
 	before := a.playsOn(a, 1)
-	a.line.CutAtCommit(swapStatement, delivered)
+	a.line.CutAtCommit(swapStatement, delivered, b.line)
 	a.fails("hubctl", []string{"room", "move", "1"}, "stands still until the database says")
 	check(s.T, syscall.Kill(before.PID, syscall.SIGKILL))
 	_ = a.stop(syscall.SIGKILL)
 	a.start()
+	b.line.Mend()
 	return a, b, room
 }
 
@@ -134,6 +167,34 @@ func testASwapThatWasNotConfirmed(s site) {
 	a.hasNoCopy()
 	a.playsOn(b, 2)
 	s.resumesWhole(room)
+}
+
+func testASwapThatOnlyTheTargetKnowsOf(s site) {
+	a, b := s.pair()
+	ann, room := a.count("Ann")
+	b.enter(player.HubOptions{Token: ann.State().Token}).Close() // Her first client can ask no hub now.
+	endsWith(s.T, ann, lobby.CodeReplaced)
+	a.line.CutAtCommit(swapStatement, true)
+	_ = a.command("hubctl", "room", "move", "1").Run() // It fails if b is slow to say.
+	a.hasNoCopy()
+	b.playsOn(b, 2)
+	s.resumesWhole(room)
+}
+
+func testAHubThatStopsEndsItsMoveFirst(s site) {
+	a, _ := s.pair()
+	_, room := a.count("Ann")
+	pgtest.Exec(s.T, s.url, `
+		CREATE FUNCTION dawdle() RETURNS trigger AS 'BEGIN PERFORM pg_sleep(1); RETURN NEW; END' LANGUAGE plpgsql;
+		CREATE TRIGGER dawdle BEFORE UPDATE OF hub_id ON cluster_rooms FOR EACH ROW EXECUTE FUNCTION dawdle()`)
+	move := a.command("hubctl", "room", "move", "1")
+	check(s.T, move.Start())
+	s.holds("the swap has begun", `(SELECT epoch = 2 FROM cluster_rooms)
+		OR EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep')`)
+	check(s.T, a.stop(syscall.SIGTERM))
+	_ = move.Wait()
+	s.resumesWhole(room)
+	s.holds("no move is left open", `(SELECT move = '' FROM cluster_rooms) AND NOT EXISTS (SELECT FROM cluster_takeovers)`)
 }
 
 func testDrainMovesEveryMatch(s site) {

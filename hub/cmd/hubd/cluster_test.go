@@ -38,7 +38,9 @@ var clusterTests = map[string]func(site){
 	"swap lost": testASwapThatWasLost, "swap unconfirmed": testASwapThatWasNotConfirmed, "drain": testDrainMovesEveryMatch,
 	"node lost": testANodeMayVanish, "cut off": testAHubWithoutTheDatabaseKeepsItsMatches, "hub stopped": testRoomsOutliveTheirHubsLease,
 	"old copy": testAnOldCopyStops, "shutdown": testAShutdownHandsMatchesOver, "outage": testAnOutageSetsOffNoTakeover,
-	"from SQLite": testRoomsFromSQLiteGetClusterNumbers,
+	"from SQLite": testRoomsFromSQLiteGetClusterNumbers, "swap heard of": testASwapThatOnlyTheTargetKnowsOf,
+	"stop in a move": testAHubThatStopsEndsItsMoveFirst, "slow restore": testPlayersWaitForARestore,
+	"missed ban": testAHubCatchesUpOnBans, "late redial": testAClientDoesNotReplaceItself, "join a move": testPlayersJoinARoomOnTheMove,
 }
 
 func TestCluster(t *testing.T) {

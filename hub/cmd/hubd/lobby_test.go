@@ -28,10 +28,12 @@ type caller struct {
 	stream  net.Conn
 }
 
-func (h *hub) connect() caller {
+func (h *hub) connect() caller { return h.connectAs("") }
+
+func (h *hub) connectAs(client string) caller {
 	conn := must(tls.Dial("tcp", h.addr, &tls.Config{InsecureSkipVerify: true}))
 	h.Cleanup(func() { _ = conn.Close() })
-	check(h.T, wire.WriteFrame(conn, must(wire.Marshal(lobby.Hello{Protocol: lobby.Protocol, Min: 1, Max: 1}))))
+	check(h.T, wire.WriteFrame(conn, must(wire.Marshal(lobby.Hello{Protocol: lobby.Protocol, Min: 1, Max: 1, Client: client}))))
 	must(wire.ReadFrame(conn, lobby.MaxHelloFrame))
 	config := yamux.DefaultConfig()
 	config.LogOutput = io.Discard

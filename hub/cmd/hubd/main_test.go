@@ -89,13 +89,20 @@ func claimPorts(cleanup func(func())) (base int) {
 	panic("no block of ports is free")
 }
 
-// killRooms ends the processes that run a program kept in a data directory of
-// the test's own, since rooms outlive their hub.
-func killRooms(dir string) {
+// processesIn lists those that run a program kept in a data directory of the test's own.
+func processesIn(dir string) (pids []int) {
 	for _, exe := range must(filepath.Glob("/proc/[0-9]*/exe")) {
 		if path, _ := os.Readlink(exe); strings.HasPrefix(path, dir+"/") {
-			_ = syscall.Kill(must(strconv.Atoi(strings.Split(exe, "/")[2])), syscall.SIGKILL)
+			pids = append(pids, must(strconv.Atoi(strings.Split(exe, "/")[2])))
 		}
+	}
+	return pids
+}
+
+// killRooms is needed since rooms outlive their hub.
+func killRooms(dir string) {
+	for _, pid := range processesIn(dir) {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 }
 

@@ -26,6 +26,8 @@ const (
 	nudgePause = 50 * time.Millisecond
 	// gatherTimeout is how long a hub that starts waits to hear the others.
 	gatherTimeout = 2 * time.Second
+	// leaveTimeout is how long a hub that stops waits for its moves.
+	leaveTimeout = 2 * frozenTimeout
 	// storeTimeout bounds a statement for which no room stands still.
 	storeTimeout = 5 * time.Second
 )
@@ -68,14 +70,19 @@ type Cluster struct {
 	workers sync.WaitGroup
 	// changed is the lobby's. The other two bring a loop's next round forward.
 	changed, renewSoon, settleSoon chan struct{}
+	// lapses is signalled when the hub renews a lease that may have lapsed.
+	lapses chan struct{}
 	// joined is set by the first renewal, and leased while the latest succeeded.
 	joined, leased atomic.Bool
+	// twin is set while another hub has this one's id, and leaving once it begins no move.
+	twin, leaving atomic.Bool
+	// renewedAt is when the last renewal that succeeded began. Only renew uses it.
+	renewedAt time.Time
 
 	mu    sync.Mutex
 	peers map[string]*peer
 	// placing counts, by hub, the rooms that this one is sending there now.
 	placing map[string]int
-	twin    bool
 	// pulse is closed and replaced at every change of the rooms or the peers.
 	pulse chan struct{}
 }
@@ -86,7 +93,7 @@ func New(cfg Config) *Cluster {
 	c := &Cluster{
 		registry: cfg.Registry, lobby: cfg.Lobby, log: cfg.Log, self: cfg.Self, id: cfg.Self().ID, feed: newFeed(),
 		changed: make(chan struct{}, 1), renewSoon: make(chan struct{}, 1), settleSoon: make(chan struct{}, 1),
-		peers: map[string]*peer{}, placing: map[string]int{}, pulse: make(chan struct{}),
+		lapses: make(chan struct{}, 1), peers: map[string]*peer{}, placing: map[string]int{}, pulse: make(chan struct{}),
 	}
 	c.life, c.end = context.WithCancel(context.Background())
 	return c
@@ -110,12 +117,18 @@ func (c *Cluster) Join(local *supervisor.Supervisor) {
 	c.workers.Go(func() { c.repeat(nil, c.copyCheckpoints) })
 	c.workers.Go(func() { c.repeat(nil, c.tendLost) })
 	c.workers.Go(c.prune)
+	c.workers.Go(c.catchUpAfterLapses)
 	c.workers.Go(c.followOwnRooms)
 }
 
-// Leave lets go of the other hubs. The lease is left to lapse, or to be renewed by
-// the next hub in this data directory.
+// Leave lets go of the other hubs, once no move would be left frozen. The lease is
+// left to lapse, or to be renewed by the next hub in this data directory.
 func (c *Cluster) Leave() {
+	c.leaving.Store(true)
+	c.SetDraining(true)
+	ctx, cancel := context.WithTimeout(c.life, leaveTimeout)
+	defer cancel()
+	c.busy.awaitIdle(ctx)
 	c.end()
 	c.server.stop()
 	c.workers.Wait()

@@ -42,6 +42,12 @@ type remoteError struct {
 
 func (e *remoteError) Error() string { return e.Text }
 
+// Is knows a refusal that has crossed from another hub by its code and sentence.
+func (e *remoteError) Is(target error) bool {
+	refusal, ok := target.(*proto.Error)
+	return ok && e.Lobby != nil && *e.Lobby == *refusal
+}
+
 func (e *remoteError) Unwrap() error {
 	switch {
 	case e.Lobby != nil:

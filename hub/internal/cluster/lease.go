@@ -19,6 +19,7 @@ const pruneInterval = 10 * time.Minute
 func (c *Cluster) renew() {
 	ctx, cancel := context.WithTimeout(c.life, storeTimeout)
 	defer cancel()
+	began := time.Now().Round(0) // The wall clock also counts a machine's sleep.
 	err := c.registry.Renew(ctx, c.self().Hub)
 	var hubs []store.Hub
 	if err == nil {
@@ -27,9 +28,7 @@ func (c *Cluster) renew() {
 	if c.life.Err() != nil {
 		return
 	}
-	c.mu.Lock()
-	c.twin = errors.Is(err, store.ErrTwin)
-	c.mu.Unlock()
+	c.twin.Store(errors.Is(err, store.ErrTwin))
 	switch was := c.leased.Swap(err == nil); {
 	case err == nil && !was:
 		c.log.Info("the hub has its lease", "hub", c.self().Name, "other_hubs", len(hubs))
@@ -38,9 +37,26 @@ func (c *Cluster) renew() {
 	}
 	if err == nil {
 		c.meet(hubs)
-		c.joined.Store(true)
+		if c.joined.Swap(true) && time.Since(c.renewedAt) > store.Lease {
+			nudge(c.lapses)
+		}
+		c.renewedAt = began
 	}
 	c.offerHubs()
+}
+
+// catchUpAfterLapses makes up for the orders that were not sent to a hub taken for
+// lost. It first gives the others time to see that this one is back.
+func (c *Cluster) catchUpAfterLapses() {
+	for {
+		select {
+		case <-c.life.Done():
+			return
+		case <-c.lapses:
+		}
+		for sleep(c.life, 2*beat) && c.lobby.Recheck(c.life) != nil {
+		}
+	}
 }
 
 // meet makes the peers those that are registered.

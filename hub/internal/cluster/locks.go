@@ -35,6 +35,12 @@ func (l *locks) try(id string) (release func(), released <-chan struct{}) {
 	}, nil
 }
 
+// awaitIdle returns when no lock is held, or ctx ends.
+func (l *locks) awaitIdle(ctx context.Context) {
+	for !l.idle() && sleep(ctx, nudgePause) {
+	}
+}
+
 // idle reports whether no lock is held.
 func (l *locks) idle() bool {
 	for range l.held.Range {

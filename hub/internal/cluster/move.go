@@ -52,14 +52,15 @@ func (c *Cluster) Move(ctx context.Context, id, to string) (supervisor.Room, err
 	return c.incoming(moved), err
 }
 
-// awaitEpoch waits a moment for a room's new copy to be listed.
-func (c *Cluster) awaitEpoch(ctx context.Context, room supervisor.Room) {
+// awaitEpoch waits a moment for a room's new copy to be listed, and returns it.
+func (c *Cluster) awaitEpoch(ctx context.Context, room supervisor.Room) (latest supervisor.Room, listed bool) {
 	ctx, cancel := context.WithTimeout(ctx, catchUpTimeout)
 	defer cancel()
-	c.await(ctx, func() bool {
-		listed, _ := c.find(room.ID)
-		return listed.Epoch >= room.Epoch
+	listed = c.await(ctx, func() bool {
+		latest, _ = c.find(room.ID)
+		return latest.Epoch >= room.Epoch
 	})
+	return latest, listed
 }
 
 func (c *Cluster) moveFromHere(ctx context.Context, request relocation) (moved supervisor.Room, err error) {
@@ -90,6 +91,8 @@ func (c *Cluster) moveFromHere(ctx context.Context, request relocation) (moved s
 func (c *Cluster) moveTo(ctx context.Context, id, hubID string) (supervisor.Room, error) {
 	room, here := c.local.Find(id)
 	switch {
+	case c.leaving.Load():
+		return room, finalError{supervisor.ErrClosed}
 	case !here:
 		return room, finalError{supervisor.ErrNoRoom}
 	case room.Transit == supervisor.Departed:
@@ -104,9 +107,9 @@ func (c *Cluster) moveTo(ctx context.Context, id, hubID string) (supervisor.Room
 		return room, finalError{err}
 	}
 
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	call, parcel, moved, err := c.ship(ctx, room, hubID)
+	talking, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	call, parcel, moved, err := c.ship(talking, room, hubID)
 	if err != nil {
 		// No swap was asked for, so the room can go on whatever the database says.
 		_ = c.local.Thaw(context.WithoutCancel(ctx), id)
@@ -115,12 +118,14 @@ func (c *Cluster) moveTo(ctx context.Context, id, hubID string) (supervisor.Room
 		return room, fmt.Errorf("to %s: %w", to, err)
 	}
 	if err := c.swap(ctx, token, hubID, parcel, moved); err != nil {
-		return room, finalError{err}
+		c.log.Warn("a move's swap failed", "room", room.Number, "error", err)
+		hangUp() // so that the target reads the database for itself
+		return c.resolve(ctx, room, moved, err)
 	}
 	_ = call.SendMsg(shipment{Swapped: true})
 	_ = c.local.Surrender(id, destination(moved))
 	c.log.Info("a room has moved", "room", room.Number, "to", to, "epoch", moved.Epoch)
-	defer time.AfterFunc(frozenTimeout, cancel).Stop()
+	defer time.AfterFunc(frozenTimeout, hangUp).Stop()
 	_ = call.RecvMsg(new(none)) // Without the word, the target reads it in the database.
 	moved.Transit = ""
 	return moved, nil
@@ -166,95 +171,30 @@ func exchange(call stream, request shipment, reply any) error {
 	return call.RecvMsg(reply)
 }
 
-// swap gives the room to the target, or has it go on here, or leaves it frozen
-// until the database can say which.
 func (c *Cluster) swap(ctx context.Context, token, hubID string, parcel supervisor.Parcel, moved supervisor.Room) error {
-	room := parcel.Room
+	ctx, cancel := context.WithTimeout(ctx, frozenTimeout)
+	defer cancel()
+	return c.registry.Swap(ctx, token, hubID, store.Copy{
+		RoomID: parcel.Room.ID, Epoch: parcel.Room.Epoch, Summary: summarise(moved), Checkpoint: parcel.Checkpoint, Saved: time.Now(),
+	})
+}
+
+// resolve follows a swap that failed, and may have happened all the same. The room
+// goes on here, or leaves, or stays frozen until the database or the target says which.
+func (c *Cluster) resolve(ctx context.Context, room, moved supervisor.Room, failure error) (supervisor.Room, error) {
 	limited, cancel := context.WithTimeout(ctx, frozenTimeout)
 	defer cancel()
-	err := c.registry.Swap(limited, token, hubID, store.Copy{
-		RoomID: room.ID, Epoch: room.Epoch, Summary: summarise(moved), Checkpoint: parcel.Checkpoint, Saved: time.Now(),
-	})
-	if err == nil {
-		return nil
+	if c.registry.CancelMove(limited, room.ID, room.Epoch) != nil {
+		if latest, listed := c.awaitEpoch(ctx, moved); listed {
+			_ = c.giveUp(room) // It can only have ended meanwhile.
+			return latest, nil
+		}
 	}
-	c.log.Warn("a move's swap failed", "room", room.Number, "error", err)
+	outcome := "the room has left this hub, though the database answered"
 	if c.settle(ctx, room.ID) != nil {
-		return fmt.Errorf("the room stands still until the database says whether it has moved: %w", err)
+		outcome = "the room stands still until the database says whether it has moved"
+	} else if now, here := c.local.Find(room.ID); here && now.Transit == "" {
+		outcome = "the move was cancelled, and the room plays on"
 	}
-	if now, _ := c.local.Find(room.ID); now.Transit == "" {
-		return fmt.Errorf("the move was cancelled, and the room plays on: %w", err)
-	}
-	return fmt.Errorf("the room has left this hub, though the database answered: %w", err)
-}
-
-// serveReceive is the target's side of a move. A copy that it is left with is settled.
-func (c *Cluster) serveReceive(call stream) error {
-	ctx := call.Context()
-	var offer shipment
-	if err := call.RecvMsg(&offer); err != nil {
-		return err
-	}
-	if offer.Room == nil {
-		return errors.New("a move must begin with its room")
-	}
-	release, err := c.busy.take(ctx, offer.Room.ID)
-	if err != nil {
-		return err
-	}
-	defer nudge(c.settleSoon)
-	defer release()
-	var recording supervisor.Recording
-	for {
-		var next shipment
-		if err := call.RecvMsg(&next); err != nil {
-			return err
-		}
-		var reply any = none{}
-		switch {
-		case next.Recording != nil:
-			recording = recording.Extend(*next.Recording)
-			continue
-		case next.Ready:
-			err = c.prepare(ctx, *offer.Room)
-		case next.Parcel != nil:
-			next.Parcel.Recording = recording.Extend(next.Parcel.Recording)
-			reply, err = c.receive(ctx, *next.Parcel)
-		case next.Swapped:
-			if err := c.thaw(ctx, offer.Room.ID); err != nil {
-				return err
-			}
-			return call.SendMsg(reply)
-		}
-		if err == nil {
-			err = call.SendMsg(reply)
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// prepare does what can be done, or can fail, before a room is frozen.
-func (c *Cluster) prepare(ctx context.Context, room supervisor.Room) error {
-	if !c.leased.Load() {
-		return fmt.Errorf("it has no lease: %w", store.ErrUnavailable)
-	}
-	room.Epoch++
-	if err := c.local.MakeWay(ctx, room); err != nil {
-		return err
-	}
-	return c.takesRooms()
-}
-
-// receive opens a parcel's room at the next epoch, held.
-func (c *Cluster) receive(ctx context.Context, parcel supervisor.Parcel) (supervisor.Room, error) {
-	parcel.Room.Epoch++
-	room, err := c.local.Receive(ctx, parcel)
-	return c.outgoing(room), err
-}
-
-func (c *Cluster) thaw(ctx context.Context, id string) error {
-	defer c.publishRooms()
-	return c.local.Thaw(ctx, id)
+	return room, finalError{fmt.Errorf("%s: %w", outcome, failure)}
 }

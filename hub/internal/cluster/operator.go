@@ -112,11 +112,9 @@ func (c *Cluster) hubNamed(name string) (id string, err error) {
 
 // Problems lists what the operator should look into, a sentence each.
 func (c *Cluster) Problems() (problems []string) {
-	c.mu.Lock()
-	if c.twin {
+	if c.twin.Load() {
 		problems = append(problems, fmt.Sprintf("the hub has no lease, as %v: if its data directory is a copy, stop it and delete hub-id there", store.ErrTwin))
 	}
-	c.mu.Unlock()
 	c.copies.mu.Lock()
 	if err := c.copies.failure; err != nil && c.leased.Load() {
 		problems = append(problems, fmt.Sprintf("checkpoints are not being copied to the database: %v", err))

@@ -89,7 +89,7 @@ func (c *Cluster) Create(ctx context.Context, spec supervisor.Spec) (room superv
 }
 
 func (c *Cluster) createHere(ctx context.Context, spec supervisor.Spec) (supervisor.Room, error) {
-	if err := c.takesRooms(); err != nil {
+	if err := cmp.Or(c.local.Check(ctx, spec), c.takesRooms()); err != nil {
 		return supervisor.Room{}, err
 	}
 	room := supervisor.Room{ID: supervisor.NewID(), Epoch: firstEpoch, Spec: spec}
@@ -109,10 +109,14 @@ func (c *Cluster) createHere(ctx context.Context, spec supervisor.Spec) (supervi
 }
 
 func (c *Cluster) takesRooms() error {
-	if c.feed.isDraining() {
+	switch {
+	case c.twin.Load(): // whose sibling would free the number of a room that it lacks
+		return store.ErrTwin
+	case c.feed.isDraining():
 		return supervisor.ErrDraining
+	default:
+		return c.local.HasSpace()
 	}
-	return c.local.HasSpace()
 }
 
 func (c *Cluster) register(ctx context.Context, room supervisor.Room) (number int, err error) {

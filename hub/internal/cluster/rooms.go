@@ -238,6 +238,8 @@ func (c *Cluster) Locate(ctx context.Context, id, playerID string) (supervisor.R
 			return room, 0, err
 		}
 		room, found = c.find(id)
+	} else if found && room.Site.Lost && c.stillPlays(ctx, room) { // They may have sat down after the copy.
+		return room, 0, errStillPlays
 	}
 	switch {
 	case found && room.Number == 0: // Its hub was lost before it made a copy.

@@ -50,12 +50,28 @@ func judge(room supervisor.Room, row store.Room, hubID string) verdict {
 
 // settleAll makes this hub's rooms and the database agree.
 func (c *Cluster) settleAll() {
+	c.giveUpOvertaken()
 	if !c.leased.Load() {
 		return
 	}
 	c.settleWhere(c.life, func(room supervisor.Room, here bool, row store.Room) bool {
 		return !here || judge(room, row, c.id) != keep
 	})
+}
+
+// giveUpOvertaken needs no database, since no hub lists an epoch before that has granted it.
+func (c *Cluster) giveUpOvertaken() {
+	for _, listed := range c.local.Rooms() {
+		if latest, _ := c.find(listed.ID); latest.Epoch <= listed.Epoch {
+			continue
+		}
+		if release, _ := c.busy.try(listed.ID); release != nil {
+			if room, here := c.local.Find(listed.ID); here && room.Epoch == listed.Epoch && room.Transit != supervisor.Departed {
+				_ = c.giveUp(room) // It can only have ended meanwhile.
+			}
+			release()
+		}
+	}
 }
 
 // settleEnded only frees the numbers of rooms that have ended.
@@ -100,7 +116,7 @@ func (c *Cluster) settleWhere(ctx context.Context, chosen func(room supervisor.R
 func (c *Cluster) settle(ctx context.Context, id string) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	row, err := c.registry.Room(ctx, id)
+	row, err := c.registry.SettledRoom(ctx, id)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}

@@ -111,7 +111,7 @@ func (c *Cluster) takeOver(ctx context.Context, lost supervisor.Room) error {
 		ctx, cancel := context.WithTimeout(ctx, callTimeout)
 		defer cancel()
 		_, err := ask(ctx, c, hubID, "TakeOver", c.takeOverHere, lost.ID)
-		if proto.CodeOf(err) != "" && !errors.Is(err, errAway) {
+		if errors.Is(err, errStillPlays) {
 			return finalError{err}
 		}
 		return err
@@ -140,8 +140,8 @@ func (c *Cluster) takeOverHere(ctx context.Context, id string) (none, error) {
 		return none{}, err
 	case saved.Epoch > lost.Epoch:
 		return none{}, nil
-	case !lost.Site.Lost:
-		return none{}, errors.New("this hub has yet to miss the room's own")
+	case !lost.Site.Lost: // This hub has yet to miss the room's own.
+		return none{}, errAway
 	}
 	lost = lostRoom(saved, c.peer(lost.Site.HubID).Hub)
 	if err := c.prepare(ctx, lost); err != nil {

@@ -14,12 +14,11 @@ import (
 
 // checkBans refuses a player who is banned. A ban on an address spares the
 // accounts of administrators, so that they can always lift it.
-func (s *session) checkBans(ctx context.Context, player store.Player) error {
-	address := s.conn.Remote().Addr()
+func (l *Lobby) checkBans(ctx context.Context, player store.Player, address netip.Addr) error {
 	if player.Admin {
 		address = netip.Addr{}
 	}
-	ban, err := s.lobby.store.FindBan(ctx, player.ID, proto.FoldName(player.Name), address, time.Now())
+	ban, err := l.store.FindBan(ctx, player.ID, proto.FoldName(player.Name), address, time.Now())
 	if err == nil {
 		return banned(ban)
 	}

@@ -114,7 +114,7 @@ func (l *Lobby) obey(order Order) (ended []string) {
 	}
 	for _, id := range ids {
 		if order.Expel == nil {
-			l.logins.change(id, func(p *presence) { p.admin, p.revision = order.Admin, p.revision+1 })
+			l.logins.setAdmin(id, order.Admin)
 		} else if l.logins.remove(id, order.Expel) {
 			ended = append(ended, id)
 		}
@@ -129,6 +129,9 @@ func (s *session) locate(ctx context.Context, me presence, request proto.Locate)
 	}
 	if why != 0 {
 		return proto.Location{Ended: EndReason(why)}, nil
+	}
+	if room.Phase == "" { // It has yet to tell a new hub who sits in it.
+		return nil, supervisor.ErrNotRunning
 	}
 	host, port := s.lobby.settings.Load().address(room)
 	return proto.Location{Host: host, Port: port, Epoch: room.Epoch, Stranger: !holds(room, me.id)}, nil

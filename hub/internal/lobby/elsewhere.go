@@ -105,9 +105,7 @@ func (ls *logins) hear(hub string, heard []Login, all bool) {
 		}
 		ls.others.add(other)
 		if p := ls.byID[other.id]; p != nil && bySince(other, p) > 0 {
-			if p.session != nil {
-				p.session.conn.Close(errReplaced(p.name))
-			}
+			p.giveWay(other.client)
 			ls.move(p, yield)
 		}
 		if p := ls.byName[other.key]; p != nil && p.id != other.id && p.guest && (!other.guest || bySince(other, p) < 0) {

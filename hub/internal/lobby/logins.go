@@ -57,6 +57,8 @@ type presence struct {
 	client  string
 	address netip.AddrPort
 	since   int64
+	// tokenHash finds the login in the store.
+	tokenHash []byte
 
 	// The profile. Of name, key is the folded form and given the one without a number.
 	revision         int64
@@ -98,14 +100,27 @@ func errReplaced(name string) *proto.Error {
 	return proto.Errorf(proto.CodeReplaced, "%s logged in from somewhere else", name)
 }
 
+// giveWay closes any connection, for a later one. If that is the same client's, it
+// may be an attempt that the client had given up, so it must dial again.
+func (p *presence) giveWay(client string) {
+	switch {
+	case p.session == nil:
+	case client != "" && client == p.client:
+		p.session.conn.Close(proto.Errorf(proto.CodeUnavailable, "the same client logged in on another connection"))
+	default:
+		p.session.conn.Close(errReplaced(p.name))
+	}
+}
+
 func newLogins(grace func() time.Duration, left func(string, int), share func(Login)) *logins {
 	return &logins{grace: grace, left: left, share: share, byID: map[string]*presence{}, byName: map[string]*presence{}}
 }
 
 // arrival is a player whom the store has vouched for.
 type arrival struct {
-	player store.Player
-	muted  []string
+	player    store.Player
+	tokenHash []byte
+	muted     []string
 	// redial marks a client that came back by itself, and roomID is where it plays.
 	redial bool
 	roomID string
@@ -137,12 +152,10 @@ func (ls *logins) connect(s *session, a arrival) (_ presence, fresh bool, _ erro
 		ls.name(p, a)
 		ls.byID[p.id] = p
 	}
-	if p.session != nil {
-		p.session.conn.Close(errReplaced(p.name))
-	}
+	p.giveWay(s.conn.Client())
 	ls.move(p, connect)
 	p.session, p.client, p.address, p.since = s, s.conn.Client(), s.conn.Remote(), since
-	p.admin, p.muted, p.roomID = a.player.Admin, a.muted, a.roomID
+	p.admin, p.muted, p.roomID, p.tokenHash = a.player.Admin, a.muted, a.roomID, a.tokenHash
 	if p.ended.RoomID != a.roomID {
 		p.ended = proto.RoomEnded{}
 	}
@@ -268,6 +281,10 @@ func (ls *logins) change(id string, edit func(*presence)) presence {
 	}
 	p.wake()
 	return *p
+}
+
+func (ls *logins) setAdmin(id string, admin bool) {
+	ls.change(id, func(p *presence) { p.admin, p.revision = admin, p.revision+1 })
 }
 
 // withID returns a presence that is stopped if it finds none at this hub.

@@ -110,6 +110,7 @@ func (s *session) changePassword(ctx context.Context, me presence, request proto
 	} else if err != nil {
 		return nil, err
 	}
+	l.logins.change(me.id, func(p *presence) { p.tokenHash = login.TokenHash })
 	s.log().Info("a player changed their password")
 	return proto.Token{Token: token}, nil
 }

@@ -44,6 +44,9 @@ func ending(why *proto.Error) store.Ending {
 	return store.Ending{Code: string(why.Code), Text: why.Message}
 }
 
+// bye undoes ending.
+func bye(why store.Ending) *proto.Error { return proto.Errorf(proto.Code(why.Code), "%s", why.Text) }
+
 func (s *session) guest(ctx context.Context, _ presence, request proto.Guest) (any, error) {
 	if !s.lobby.settings.Load().Guests {
 		return nil, errNoGuests
@@ -108,7 +111,7 @@ func (s *session) addPlayer(ctx context.Context, player store.Player) (any, erro
 	l := s.lobby
 	l.gate.RLock()
 	defer l.gate.RUnlock()
-	if err := s.checkBans(ctx, player); err != nil {
+	if err := l.checkBans(ctx, player, s.conn.Remote().Addr()); err != nil {
 		return nil, err
 	}
 	token, login := newLogin()
@@ -172,7 +175,7 @@ func (s *session) resume(ctx context.Context, _ presence, request proto.Resume) 
 	case err != nil:
 		return nil, err
 	case login.Ended.Code != "" && a.redial: // It missed the bye.
-		return nil, proto.Errorf(proto.Code(login.Ended.Code), "%s", login.Ended.Text)
+		return nil, bye(login.Ended)
 	case login.Ended.Code != "":
 		return nil, proto.Errorf(proto.CodeBadToken, "the login has ended: %s", login.Ended.Text)
 	case player.Guest() && !l.settings.Load().Guests:
@@ -202,7 +205,7 @@ func (l *Lobby) passGate(ctx context.Context, playerID string) (leave func(), er
 // vet refuses a known player who is banned, and fills in their mutes and names.
 func (s *session) vet(ctx context.Context, a *arrival) (err error) {
 	l := s.lobby
-	if err := s.checkBans(ctx, a.player); err != nil {
+	if err := l.checkBans(ctx, a.player, s.conn.Remote().Addr()); err != nil {
 		return err
 	}
 	if a.muted, err = l.store.Mutes(ctx, a.player.ID); err != nil || !a.player.Guest() {
@@ -226,6 +229,7 @@ func (s *session) vet(ctx context.Context, a *arrival) (err error) {
 func (s *session) enter(ctx context.Context, a arrival, token, cursor string) (any, error) {
 	l, inRooms := s.lobby, s.lobby.places.Load()
 	a.reserved = func(key string) bool { return inRooms.byName[key] != "" && inRooms.byName[key] != a.player.ID }
+	a.tokenHash = account.HashToken(token)
 	known := l.logins.anyWithID(a.player.ID).state != stopped
 	s.mu.Lock()
 	me, fresh, err := l.logins.connect(s, a)

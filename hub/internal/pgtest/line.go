@@ -26,6 +26,7 @@ type Line struct {
 	awaited []string
 	carrier net.Conn
 	deliver bool
+	others  []*Line
 }
 
 // NewLine returns a line to one of the server's databases.
@@ -68,31 +69,33 @@ func (l *Line) carry(near, far net.Conn) {
 			return
 		}
 		cut, deliver := l.inspect(near, data[:n])
-		if cut {
-			l.Cut()
+		for _, line := range cut {
+			line.Cut()
 		}
-		if !cut || deliver {
+		if deliver {
 			_, _ = far.Write(data[:n])
 		}
 	}
 }
 
-func (l *Line) inspect(conn net.Conn, data []byte) (cut, deliver bool) {
+func (l *Line) inspect(conn net.Conn, data []byte) (cut []*Line, deliver bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.awaited) == 0 || l.carrier != nil && l.carrier != conn || !bytes.Contains(data, []byte(l.awaited[0])) {
-		return false, false
+		return nil, true
 	}
-	l.awaited, l.carrier = l.awaited[1:], conn
-	return len(l.awaited) == 0, l.deliver
+	if l.awaited, l.carrier = l.awaited[1:], conn; len(l.awaited) > 0 {
+		return nil, true
+	}
+	return append(l.others, l), l.deliver
 }
 
-// CutAtCommit cuts the line as a transaction commits, the first whose statement
-// has some text. Its client cannot tell whether the server got the commit.
-func (l *Line) CutAtCommit(text string, deliver bool) {
+// CutAtCommit cuts the line, and any others, as a transaction commits: the first
+// whose statement has some text. Its client cannot tell whether the server got the commit.
+func (l *Line) CutAtCommit(text string, deliver bool, others ...*Line) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.awaited, l.carrier, l.deliver = []string{text, "commit\x00"}, nil, deliver
+	l.awaited, l.carrier, l.deliver, l.others = []string{text, "commit\x00"}, nil, deliver, others
 }
 
 // Cut ends the line's connections, and refuses new ones.
@@ -105,9 +108,9 @@ func (l *Line) Cut() {
 	l.down, l.conns = true, nil
 }
 
-// Mend undoes Cut.
+// Mend undoes Cut, and calls off any cut that is still to come.
 func (l *Line) Mend() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.down = false
+	l.down, l.awaited = false, nil
 }

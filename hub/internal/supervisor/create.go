@@ -38,16 +38,30 @@ func (s *Supervisor) Create(ctx context.Context, spec Spec) (Room, error) {
 // CreateAs is [Supervisor.Create] for a room that has its id. If it has its number
 // too, it takes any free port.
 func (s *Supervisor) CreateAs(ctx context.Context, identity Identity, spec Spec) (Room, error) {
-	info, err := s.programs.find(ctx, s.currentSettings().Programs, spec.Game)
+	spec, files, err := s.resolve(ctx, spec)
 	if err != nil {
 		return Room{}, err
 	}
-	var files map[string][]byte
+	return s.launch(ctx, Room{ID: identity.ID, Number: identity.Number, Epoch: identity.Epoch, Spec: spec, Created: time.Now()}, files, nil)
+}
+
+// Check returns why the hub has no such game or options, or nil.
+func (s *Supervisor) Check(ctx context.Context, spec Spec) error {
+	_, _, err := s.resolve(ctx, spec)
+	return err
+}
+
+// resolve fills in the options' defaults, and reads the files that they name.
+func (s *Supervisor) resolve(ctx context.Context, spec Spec) (_ Spec, files map[string][]byte, _ error) {
+	info, err := s.programs.find(ctx, s.currentSettings().Programs, spec.Game)
+	if err != nil {
+		return spec, nil, err
+	}
 	if spec.Options, files, err = s.files.resolve(info, spec.Options); err != nil {
-		return Room{}, fmt.Errorf("%w: %w", ErrBadOption, err)
+		return spec, nil, fmt.Errorf("%w: %w", ErrBadOption, err)
 	}
 	spec.Metadata = maps.Clone(spec.Metadata)
-	return s.launch(ctx, Room{ID: identity.ID, Number: identity.Number, Epoch: identity.Epoch, Spec: spec, Created: time.Now()}, files, nil)
+	return spec, files, nil
 }
 
 func (s *Supervisor) launch(ctx context.Context, room Room, files map[string][]byte, parcel *Parcel) (Room, error) {
@@ -138,7 +152,11 @@ func (o *owner) create() state {
 		return discarding
 	}
 	o.change(func() { o.listed = true })
-	o.log().Info("room created", "game", o.snapshot().Game, "pid", o.process.pid)
+	what := "room created"
+	if o.parcel != nil {
+		what = "room received from another hub"
+	}
+	o.log().Info(what, "game", o.snapshot().Game, "pid", o.process.pid)
 	o.created <- nil
 	o.created, o.files, o.parcel = nil, nil, nil
 	o.s.workers.Go(o.syncRecordSoon)
