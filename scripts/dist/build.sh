@@ -21,9 +21,9 @@ document() {
 	into=$1
 	shift
 	mkdir -p "$into"
-	cp -R docs "$into"
+	cp -R docs CONTRIBUTING.md "$into"
 	cp LICENSE "$into/LICENSE.txt"
-	[ ! -e README.md ] || cp README.md "$into"
+	sed 's/](LICENSE)/](LICENSE.txt)/' README.md >"$into/README.md"
 	"$here/licences.sh" "$@" >"$into/THIRD-PARTY.txt"
 }
 
