@@ -1,7 +1,6 @@
 package room
 
 import (
-	"maps"
 	"time"
 
 	"github.com/sortie/sortie/pkg/game"
@@ -18,9 +17,7 @@ type traffic struct {
 
 // Status is a room as an operator sees it.
 type Status struct {
-	ID, Game string
-	Options  game.Options
-	Phase    play.Phase
+	Phase play.Phase
 	// Paused says that a restored room, or a match, is waiting for its players.
 	Paused bool
 	// Step is that of the match under way, or of the last one.
@@ -56,8 +53,7 @@ func (r *Room) Revision() uint64 { return r.state.revision }
 func (r *Room) Status() Status {
 	s, t := r.state, &r.traffic
 	status := Status{
-		ID: s.ID, Game: s.Game, Options: maps.Clone(s.Options), Phase: s.phase(),
-		Paused: r.pause != nil || s.Playing && !r.clock.running, Step: s.Step, MaxSeats: s.info.MaxSeats,
+		Phase: s.phase(), Paused: r.pause != nil || s.Playing && !r.clock.running, Step: s.Step, MaxSeats: s.info.MaxSeats,
 		Drops:     map[string]uint64{"bad_message": t.badMessages, "future_input": t.futureInputs},
 		PacketsIn: t.packetsIn, PacketsOut: t.packetsOut, BytesIn: t.bytesIn, BytesOut: t.bytesOut,
 	}
