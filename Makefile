@@ -16,7 +16,7 @@ SHIPPED := RIG_BIN='$(CURDIR)/bin' CGO_ENABLED=0
 
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
-.PHONY: build servers client sdl run test lint promises fixtures bench soak fuzz test-systemd dist test-dist image test-cluster install install-servers clean help
+.PHONY: build servers client sdl run test lint promises fixtures bench soak fuzz race test-systemd dist test-dist image test-cluster install install-servers clean help
 
 build: servers client ## Build all five programs into bin/ (the default)
 
@@ -62,6 +62,10 @@ soak: servers ## Play 20 rooms for 10 minutes under random faults (ARGS='--durat
 
 fuzz: sdl ## Run each fuzzer for FUZZTIME
 	@scripts/fuzz.sh $(FUZZTIME) $(PACKAGES)
+
+race: ## Run the tests, and the programs that they start, under the race detector
+	@scripts/setup.sh client desktop namespaces postgres
+	@scripts/race.sh $(ARGS) $(PACKAGES)
 
 test-systemd: servers ## Install the service in a container with real systemd, and test it (root)
 	@scripts/setup.sh systemd
