@@ -102,6 +102,9 @@ func (c *child) handshake(tempDir string) (string, error) {
 		RunnerFunc: func(_ hclog.Logger, cmd *exec.Cmd, unused string) (runner.Runner, error) {
 			// A relative socket path fits, however long the data directory's is.
 			c.env = append(slices.Clone(cmd.Env), plugin.EnvUnixSocketDir+"=.", "GOMAXPROCS=1")
+			if options, set := os.LookupEnv("GORACE"); set { // It says where `make race` gathers reports.
+				c.env = append(c.env, "GORACE="+options)
+			}
 			return c, os.Remove(unused)
 		},
 	}).Start()
