@@ -44,9 +44,10 @@ func TestDesktopKeysKeepTheirPlacesOnAnyLayout(t *testing.T) {
 			w.press(placeOfA)
 			w.reach("Controls")
 			w.expectLogged(label + " was taken from")
-			if saved, err := os.ReadFile(filepath.Join(dir, "settings.toml")); !strings.Contains(string(saved), "move_up = ['a'") {
-				t.Errorf("the settings are %s, %v", saved, err)
-			}
+			rig.Eventually(t, "the key to be saved by its place", func() bool {
+				saved, _ := os.ReadFile(filepath.Join(dir, "settings.toml")) // it is written in the background
+				return strings.Contains(string(saved), "move_up = ['a'")
+			})
 		})
 	}
 }
