@@ -14,7 +14,7 @@ import (
 
 // Patience bounds every wait. It is far above what any step takes, so that a
 // busy machine fails nothing.
-const Patience = 90 * time.Second
+const Patience = slowdown * 90 * time.Second
 
 const pollInterval = 25 * time.Millisecond
 
