@@ -17,6 +17,7 @@ import (
 	"github.com/sortie/sortie/hub/internal/lobby"
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/wait"
 )
 
 const (
@@ -62,7 +63,7 @@ type Cluster struct {
 	feed   *feed
 	server *server
 	// busy has the rooms that are being created, moved, killed or settled.
-	busy   locks
+	busy   wait.Locks
 	copies copies
 
 	life    context.Context
@@ -128,7 +129,8 @@ func (c *Cluster) Leave() {
 	c.SetDraining(true)
 	ctx, cancel := context.WithTimeout(c.life, leaveTimeout)
 	defer cancel()
-	c.busy.awaitIdle(ctx)
+	for !c.busy.Idle() && wait.Sleep(ctx, nudgePause) {
+	}
 	c.end()
 	c.server.stop()
 	c.workers.Wait()
@@ -156,7 +158,7 @@ func (c *Cluster) Joined() bool { return c.joined.Load() }
 func (c *Cluster) repeat(nudges <-chan struct{}, work func()) {
 	ticker := time.NewTicker(beat)
 	defer ticker.Stop()
-	for sleep(c.life, nudgePause) {
+	for wait.Sleep(c.life, nudgePause) {
 		select {
 		case <-c.life.Done():
 			return
@@ -192,7 +194,7 @@ func (c *Cluster) announce(rooms bool) {
 	close(c.pulse)
 	c.pulse = make(chan struct{})
 	if rooms {
-		nudge(c.changed)
+		wait.Nudge(c.changed)
 	}
 }
 
@@ -210,21 +212,5 @@ func (c *Cluster) await(ctx context.Context, ready func() bool) bool {
 		case <-ctx.Done():
 			return false
 		}
-	}
-}
-
-func nudge(signal chan<- struct{}) {
-	select {
-	case signal <- struct{}{}:
-	default:
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) (slept bool) {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

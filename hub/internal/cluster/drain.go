@@ -46,7 +46,7 @@ func (c *Cluster) Evacuate(ctx context.Context) (empty bool, first error) {
 	}
 	close(rooms)
 	moving.Wait()
-	return c.local.Empty() && c.busy.idle(), first
+	return c.local.Empty() && c.busy.Idle(), first
 }
 
 // HasOthers reports whether any other hub answers, and is not draining.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sortie/sortie/hub/internal/lobby"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/wait"
 	proto "github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -88,7 +89,7 @@ func (f *feed) publish(u update) {
 		if r.behind = r.behind || len(r.backlog) == maxBacklog; !r.behind {
 			r.backlog = append(r.backlog, u)
 		}
-		nudge(r.wake)
+		wait.Nudge(r.wake)
 	}
 }
 
@@ -232,12 +233,5 @@ func withoutFigures(room supervisor.Room) supervisor.Room {
 	for i := range room.Seats {
 		room.Seats[i].RTT, room.Seats[i].Loss = 0, 0
 	}
-	return room
-}
-
-// outgoing describes one of this hub's rooms for the others.
-func (c *Cluster) outgoing(room supervisor.Room) supervisor.Room {
-	self := c.self()
-	room.Site = supervisor.Site{HubID: c.id, Hub: self.Name, Host: self.Host, Port: room.Port + self.PortShift}
 	return room
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sortie/sortie/hub/internal/store"
+	"github.com/sortie/sortie/hub/internal/wait"
 	proto "github.com/sortie/sortie/protocol/lobby"
 )
 
@@ -38,7 +39,7 @@ func (c *Cluster) renew() {
 	if err == nil {
 		c.meet(hubs)
 		if c.joined.Swap(true) && time.Since(c.renewedAt) > store.Lease {
-			nudge(c.lapses)
+			wait.Nudge(c.lapses)
 		}
 		c.renewedAt = began
 	}
@@ -54,7 +55,7 @@ func (c *Cluster) catchUpAfterLapses() {
 			return
 		case <-c.lapses:
 		}
-		for sleep(c.life, 2*beat) && c.lobby.Recheck(c.life) != nil {
+		for wait.Sleep(c.life, 2*beat) && c.lobby.Recheck(c.life) != nil {
 		}
 	}
 }
@@ -68,7 +69,7 @@ func (c *Cluster) meet(hubs []store.Hub) {
 		if p.conn == nil && !slices.ContainsFunc(hubs, func(hub store.Hub) bool { return hub.ID == id }) {
 			p.forget()
 			delete(c.peers, id)
-			nudge(c.changed)
+			wait.Nudge(c.changed)
 		}
 	}
 	for _, hub := range hubs {
@@ -104,7 +105,7 @@ func (c *Cluster) offerHubs() {
 var offerOrder = maphash.MakeSeed()
 
 func (c *Cluster) prune() {
-	for sleep(c.life, pruneInterval) {
+	for wait.Sleep(c.life, pruneInterval) {
 		if !c.leased.Load() {
 			continue
 		}

@@ -18,6 +18,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/sortie/sortie/hub/internal/store"
+	"github.com/sortie/sortie/hub/internal/wait"
 	proto "github.com/sortie/sortie/protocol/lobby"
 )
 
@@ -140,7 +141,7 @@ func (c *Cluster) tlsConfig(trusts func(fingerprint string) bool) *tls.Config {
 }
 
 func (c *Cluster) isHub(fingerprint string) bool {
-	nudge(c.renewSoon) // It may have registered this very moment.
+	wait.Nudge(c.renewSoon) // It may have registered this very moment.
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, p := range c.peers {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/protocol/play"
 )
 
@@ -67,7 +68,7 @@ func (c *Cluster) moveFromHere(ctx context.Context, request relocation) (moved s
 	if request.HubID == c.id {
 		return moved, fmt.Errorf("it is on %s already", c.self().Name)
 	}
-	release, err := c.busy.take(ctx, request.RoomID)
+	release, err := c.busy.Take(ctx, request.RoomID)
 	if err != nil {
 		return moved, err
 	}
@@ -113,7 +114,7 @@ func (c *Cluster) moveTo(ctx context.Context, id, hubID string) (supervisor.Room
 	if err != nil {
 		// No swap was asked for, so the room can go on whatever the database says.
 		_ = c.local.Thaw(context.WithoutCancel(ctx), id)
-		nudge(c.settleSoon)
+		wait.Nudge(c.settleSoon)
 		c.log.Warn("a move failed, and the room plays on", "room", room.Number, "to", to, "error", err)
 		return room, fmt.Errorf("to %s: %w", to, err)
 	}

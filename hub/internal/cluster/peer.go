@@ -11,6 +11,7 @@ import (
 
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/wait"
 )
 
 const (
@@ -48,7 +49,7 @@ func (c *Cluster) newPeer(hub store.Hub) *peer {
 	c.workers.Go(func() {
 		for {
 			c.follow(ctx, p)
-			if !sleep(ctx, redialPause) {
+			if !wait.Sleep(ctx, redialPause) {
 				return
 			}
 		}
@@ -113,7 +114,7 @@ func (c *Cluster) follow(ctx context.Context, p *peer) {
 		c.log.Info("a hub no longer answers", "hub", before.Name, "why", err)
 		c.lobby.HearLogins(before.ID, nil, true)
 		c.change(func() {})
-		nudge(c.renewSoon)
+		wait.Nudge(c.renewSoon)
 	}
 }
 

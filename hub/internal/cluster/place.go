@@ -9,6 +9,7 @@ import (
 	"github.com/sortie/sortie/hub/internal/lobby"
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/wait"
 	proto "github.com/sortie/sortie/protocol/lobby"
 )
 
@@ -93,7 +94,7 @@ func (c *Cluster) createHere(ctx context.Context, spec supervisor.Spec) (supervi
 		return supervisor.Room{}, err
 	}
 	room := supervisor.Room{ID: supervisor.NewID(), Epoch: firstEpoch, Spec: spec}
-	release, _ := c.busy.try(room.ID)
+	release := c.busy.Try(room.ID)
 	defer release()
 	number, err := c.register(ctx, room)
 	if errors.Is(err, store.ErrExists) {
@@ -103,7 +104,7 @@ func (c *Cluster) createHere(ctx context.Context, spec supervisor.Spec) (supervi
 		room, err = c.local.CreateAs(ctx, supervisor.Identity{ID: room.ID, Number: number, Epoch: room.Epoch}, spec)
 	}
 	if err != nil {
-		nudge(c.settleSoon) // which frees the number
+		wait.Nudge(c.settleSoon) // which frees the number
 	}
 	return c.outgoing(room), err
 }

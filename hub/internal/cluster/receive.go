@@ -7,6 +7,7 @@ import (
 
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/wait"
 )
 
 // serveReceive is the target's side of a move. A copy that it is left with is settled.
@@ -19,11 +20,11 @@ func (c *Cluster) serveReceive(call stream) error {
 	if offer.Room == nil {
 		return errors.New("a move must begin with its room")
 	}
-	release, err := c.busy.take(ctx, offer.Room.ID)
+	release, err := c.busy.Take(ctx, offer.Room.ID)
 	if err != nil {
 		return err
 	}
-	defer nudge(c.settleSoon)
+	defer wait.Nudge(c.settleSoon)
 	defer release()
 	var recording supervisor.Recording
 	for {

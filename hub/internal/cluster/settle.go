@@ -65,7 +65,7 @@ func (c *Cluster) giveUpOvertaken() {
 		if latest, _ := c.find(listed.ID); latest.Epoch <= listed.Epoch {
 			continue
 		}
-		if release, _ := c.busy.try(listed.ID); release != nil {
+		if release := c.busy.Try(listed.ID); release != nil {
 			if room, here := c.local.Find(listed.ID); here && room.Epoch == listed.Epoch && room.Transit != supervisor.Departed {
 				_ = c.giveUp(room) // It can only have ended meanwhile.
 			}
@@ -103,7 +103,7 @@ func (c *Cluster) settleWhere(ctx context.Context, chosen func(room supervisor.R
 		}
 	}
 	for _, id := range ids {
-		if release, _ := c.busy.try(id); release != nil {
+		if release := c.busy.Try(id); release != nil {
 			if err := c.settle(ctx, id); err != nil && ctx.Err() == nil {
 				c.log.Warn("cannot bring a room in line with the database", "room_id", id, "error", err)
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/pkg/netcode"
 	proto "github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/play"
@@ -99,7 +100,7 @@ func (c *Cluster) endLost(ctx context.Context, room supervisor.Room, why play.Re
 
 // takeOver has some hub restore a lost one's room, and returns when that is listed.
 func (c *Cluster) takeOver(ctx context.Context, lost supervisor.Room) error {
-	release, err := c.busy.take(ctx, "arrival at "+lost.ID)
+	release, err := c.busy.Take(ctx, "arrival at "+lost.ID)
 	if err != nil {
 		return err
 	}
@@ -126,7 +127,7 @@ func (c *Cluster) takeOver(ctx context.Context, lost supervisor.Room) error {
 // takeOverHere restores a room from its copy, and only then claims it. It also
 // succeeds if another hub has just done so.
 func (c *Cluster) takeOverHere(ctx context.Context, id string) (none, error) {
-	release, err := c.busy.take(ctx, id)
+	release, err := c.busy.Take(ctx, id)
 	if err != nil {
 		return none{}, err
 	}
@@ -150,7 +151,7 @@ func (c *Cluster) takeOverHere(ctx context.Context, id string) (none, error) {
 	if c.stillPlays(ctx, lost) {
 		return none{}, errStillPlays
 	}
-	defer nudge(c.settleSoon) // which discards a copy that was not claimed
+	defer wait.Nudge(c.settleSoon) // which discards a copy that was not claimed
 	room, err := c.receive(ctx, supervisor.Parcel{Room: lost, Checkpoint: saved.Checkpoint, Whole: saved.Whole})
 	if err != nil {
 		return none{}, err

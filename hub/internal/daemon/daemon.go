@@ -27,6 +27,7 @@ import (
 	"github.com/sortie/sortie/hub/internal/logs"
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/pkg/cli"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -290,10 +291,8 @@ func (h *hub) prune(ctx context.Context) {
 		if err := h.lobby.Prune(ctx); err != nil && ctx.Err() == nil {
 			h.log.Warn("cannot forget old logins and bans", "error", err)
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, pruneInterval) {
 			return
-		case <-time.After(pruneInterval):
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/sortie/sortie/hub/internal/wait"
 )
 
 const (
@@ -36,15 +38,15 @@ func (h *hub) beginDrain(timeout time.Duration) <-chan struct{} {
 		d := &drain{cancel: cancel, cancelled: make(chan struct{})}
 		h.drain = d
 		h.log.Info("draining", "matches", h.matches())
-		wait := h.rooms.WaitIdle
+		await := h.rooms.WaitIdle
 		if h.cluster == nil {
 			h.refuseMatches(d)
 		} else {
 			h.cluster.SetDraining(true)
-			wait = func(ctx context.Context) error { return h.evacuate(ctx, d) }
+			await = func(ctx context.Context) error { return h.evacuate(ctx, d) }
 		}
 		go func() {
-			if wait(ctx) == nil {
+			if await(ctx) == nil {
 				h.inDrain(d, func() { h.end(errShutdown) })
 			}
 		}()
@@ -92,10 +94,8 @@ func (h *hub) evacuate(ctx context.Context, d *drain) error {
 				}
 			})
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, pause) {
 			return ctx.Err()
-		case <-time.After(pause):
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	systemd "github.com/coreos/go-systemd/v22/daemon"
 
 	"github.com/sortie/sortie/hub/internal/metrics"
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/pkg/cli"
 )
 
@@ -112,10 +113,8 @@ func (h *hub) feedWatchdog(ctx context.Context) {
 	for {
 		h.Responsive()
 		h.notify(systemd.SdNotifyWatchdog)
-		select {
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, limit/3) {
 			return
-		case <-time.After(limit / 3):
 		}
 	}
 }

@@ -27,9 +27,9 @@ func WriteFile(path string, fill func(io.Writer) error) error {
 	return Sync(filepath.Dir(path))
 }
 
-// Sync makes a directory's entries outlast a power cut.
-func Sync(dir string) error {
-	file, err := os.Open(dir)
+// Sync makes a file, or a directory's entries, outlast a power cut.
+func Sync(path string) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/sortie/sortie/hub/internal/store"
 	"github.com/sortie/sortie/hub/internal/supervisor"
 	"github.com/sortie/sortie/hub/internal/throttle"
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/pkg/game"
 	proto "github.com/sortie/sortie/protocol/lobby"
 	"github.com/sortie/sortie/protocol/play"
@@ -100,7 +101,7 @@ type Lobby struct {
 	hasher   *account.Hasher
 	throttle throttle.Table
 	// turns has one player's changes of login and of seat happen one at a time.
-	turns turns
+	turns wait.Locks
 	// gate is read-locked from checking a player in the store until they are logged
 	// in, and locked from changing the store until those affected are put out. So
 	// no login slips between the two. It is taken after any turn.
@@ -188,13 +189,16 @@ func (l *Lobby) Run(ctx context.Context) {
 	}
 }
 
-// spread starts a round of events.
-func (l *Lobby) spread() {
-	select {
-	case l.news <- struct{}{}:
-	default:
+// takeTurn waits for a key of turns.
+func (l *Lobby) takeTurn(ctx context.Context, key string) (release func(), err error) {
+	if release, err = l.turns.Take(ctx, key); err != nil {
+		return nil, proto.Errorf(proto.CodeUnavailable, "the hub is still busy with an earlier request: try again")
 	}
+	return release, nil
 }
+
+// spread starts a round of events.
+func (l *Lobby) spread() { wait.Nudge(l.news) }
 
 // refresh reads the rooms into the list and the players' places.
 func (l *Lobby) refresh() {

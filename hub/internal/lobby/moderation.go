@@ -75,7 +75,7 @@ func (l *Lobby) enact(ctx context.Context, order Order, change func(context.Cont
 
 func (l *Lobby) unseatAll(ctx context.Context, expelled []string) (err error) {
 	for _, id := range expelled {
-		release, failure := l.turns.take(ctx, id) // A join may be under way.
+		release, failure := l.takeTurn(ctx, id) // A join may be under way.
 		if failure == nil {
 			failure = l.unseat(ctx, id, "", play.ReasonKicked)
 			release()

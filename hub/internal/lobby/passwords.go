@@ -34,7 +34,7 @@ func (s *session) hash(ctx context.Context, password string) (hash string, err e
 // them can keep the others waiting.
 func (s *session) hashing(ctx context.Context, work func(account.Turn)) error {
 	if address := s.subscriber(); address != "" {
-		release, err := s.lobby.turns.take(ctx, "hash from "+address)
+		release, err := s.lobby.takeTurn(ctx, "hash from "+address)
 		if err != nil {
 			return account.ErrBusy
 		}

@@ -22,7 +22,7 @@ func (s *session) quick(ctx context.Context, me presence, request proto.Quick) (
 	}
 	defer release()
 	// Players who ask at the same moment must meet, and not each open a room.
-	releaseGame, err := l.turns.take(ctx, "quick play of "+request.Game)
+	releaseGame, err := l.takeTurn(ctx, "quick play of "+request.Game)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sortie/sortie/hub/internal/store"
+	"github.com/sortie/sortie/hub/internal/wait"
 	proto "github.com/sortie/sortie/protocol/lobby"
 )
 
@@ -22,7 +23,9 @@ func (l *Lobby) Recheck(ctx context.Context) error {
 		if expelled && l.logins.anyWithID(p.id).state == stopped { // A later login keeps its seat.
 			_ = l.unseatAll(ctx, []string{p.id}) // The hub that gave the order has reported any seat out of reach.
 		}
-		time.Sleep(recheckPause)
+		if !wait.Sleep(ctx, recheckPause) {
+			return ctx.Err()
+		}
 	}
 	return nil
 }

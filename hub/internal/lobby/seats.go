@@ -51,7 +51,7 @@ func (l *Lobby) newCode() string {
 func (s *session) openAndSit(ctx context.Context, me presence, spec supervisor.Spec) (any, error) {
 	l, address := s.lobby, s.subscriber()
 	if address != "" {
-		release, err := l.turns.take(ctx, "rooms from "+address)
+		release, err := l.takeTurn(ctx, "rooms from "+address)
 		if err != nil {
 			return nil, err
 		}

@@ -184,7 +184,7 @@ func (s *session) allow(me presence, needs need, points int) error {
 // takeTurn waits for the player's other changes of login or seat, and then makes
 // sure that the session still has their login.
 func (s *session) takeTurn(ctx context.Context, me presence) (release func(), err error) {
-	if release, err = s.lobby.turns.take(ctx, me.id); err == nil && s.me().state != online {
+	if release, err = s.lobby.takeTurn(ctx, me.id); err == nil && s.me().state != online {
 		release()
 		return nil, errAnonymous
 	}

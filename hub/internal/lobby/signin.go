@@ -191,7 +191,7 @@ func (s *session) resume(ctx context.Context, _ presence, request proto.Resume) 
 
 // passGate takes the player's turn, and holds off kicks and bans.
 func (l *Lobby) passGate(ctx context.Context, playerID string) (leave func(), err error) {
-	release, err := l.turns.take(ctx, playerID)
+	release, err := l.takeTurn(ctx, playerID)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/sortie/sortie/hub/internal/wait"
 )
 
 const (
@@ -102,7 +104,7 @@ func (s *server) watch(ctx context.Context, conn *pgx.Conn, end func(error), log
 // hold returns when the server fails to answer or ctx ends, and closes conn.
 func hold(ctx context.Context, conn *pgx.Conn) error {
 	defer hangUp(conn)
-	for sleep(ctx, pulse) {
+	for wait.Sleep(ctx, pulse) {
 		if err := ping(ctx, conn); err != nil {
 			return err
 		}
@@ -112,7 +114,7 @@ func hold(ctx context.Context, conn *pgx.Conn) error {
 
 // reattach returns nil only when ctx ends.
 func (s *server) reattach(ctx context.Context, log *slog.Logger) *pgx.Conn {
-	for logged := ""; sleep(ctx, pulse); {
+	for logged := ""; wait.Sleep(ctx, pulse); {
 		conn, err := s.attach(ctx)
 		if err == nil {
 			return conn
@@ -206,13 +208,4 @@ func hangUp(conn *pgx.Conn) {
 	ctx, cancel := context.WithTimeout(context.Background(), pulse)
 	defer cancel()
 	_ = conn.Close(ctx)
-}
-
-func sleep(ctx context.Context, d time.Duration) (slept bool) {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

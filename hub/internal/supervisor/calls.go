@@ -4,23 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/sortie/sortie/hub/internal/datadir"
 	"github.com/sortie/sortie/protocol/control"
 	"github.com/sortie/sortie/protocol/play"
 )
 
-const (
-	// callTimeout is long enough for a hung room to be noticed and restored.
-	callTimeout = 5 * time.Second
-	// configureTimeout is short, since the owner sends missed settings again.
-	configureTimeout = time.Second
-)
+// callTimeout is long enough for a hung room to be noticed and restored.
+const callTimeout = 5 * time.Second
 
 // Admit seats a player, or gives one who has a seat a fresh key for it.
 func (s *Supervisor) Admit(ctx context.Context, id string, player Player) (Admission, error) {
@@ -168,7 +164,7 @@ func (s *Supervisor) Kill(ctx context.Context, id string) error {
 	if err := o.dir.markEnded(); err != nil {
 		return err
 	}
-	_ = syncPath(o.dir.path) // Or if the power fails. A failing disk must not save the room.
+	_ = datadir.Sync(o.dir.path) // Or if the power fails. A failing disk must not save the room.
 	o.condemn()
 	select {
 	case <-o.done:
@@ -231,61 +227,4 @@ func (s *Supervisor) amend(ctx context.Context, id string, edit func(*Room)) err
 	o.change(func() { edit(&o.room) })
 	o.configure(ctx)
 	return nil
-}
-
-func (s *Supervisor) configureRooms() {
-	var all sync.WaitGroup
-	s.mu.Lock()
-	for _, o := range s.owners {
-		all.Go(func() { o.configure(context.Background()) })
-	}
-	s.mu.Unlock()
-	all.Wait()
-}
-
-// roomSettings are the settings that a running room must be told of.
-type roomSettings struct {
-	permanent, draining, record bool
-	// transit is not sent. The room looks at its directory whenever it is called.
-	transit     Transit
-	memoryLimit int64
-}
-
-func (r roomSettings) message() *control.Settings {
-	return &control.Settings{Permanent: r.permanent, Draining: r.draining, RecordReplays: r.record, MemoryLimitBytes: r.memoryLimit}
-}
-
-// wanted returns the settings that the room should have. The caller holds mu.
-func (o *owner) wanted() roomSettings {
-	return roomSettings{
-		permanent: o.room.Permanent, draining: o.s.draining, record: o.s.replays.hasSpace(),
-		memoryLimit: o.s.settings.MemoryLimit, transit: o.room.Transit,
-	}
-}
-
-// configure brings the room's settings up to date. If it fails, the owner
-// calls it again at the next heartbeat.
-func (o *owner) configure(ctx context.Context) {
-	o.configuring.Lock()
-	defer o.configuring.Unlock()
-	o.s.mu.Lock()
-	l, wanted := o.link, o.wanted()
-	current := l == nil || l.settings == wanted
-	if !current {
-		l.settings = roomSettings{} // A call that times out may still take effect.
-	}
-	o.s.mu.Unlock()
-	if current {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, configureTimeout)
-	defer cancel()
-	reply, err := l.Configure(ctx, wanted.message())
-	if err != nil {
-		return
-	}
-	o.s.mu.Lock()
-	l.settings = wanted
-	o.s.mu.Unlock()
-	o.mirror(l, reply)
 }

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/sortie/sortie/hub/internal/datadir"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/protocol/control"
 )
@@ -123,7 +124,7 @@ func (d *directory) writeRecord(room Room, durable bool) error {
 // already, and reports a faulty disk itself.
 func (d *directory) syncRecord() {
 	for _, path := range []string{d.file(carriedCheckpoint), d.file(recordFile), d.path, filepath.Dir(d.path)} {
-		_ = syncPath(path)
+		_ = datadir.Sync(path)
 	}
 }
 
@@ -159,7 +160,7 @@ func (d *directory) writeJSON(name string, durable bool, value any) error {
 		return err
 	}
 	if durable {
-		if err := syncPath(d.file(partial)); err != nil {
+		if err := datadir.Sync(d.file(partial)); err != nil {
 			return err
 		}
 	}
@@ -267,14 +268,6 @@ func lockFolder(path string) (unlock func(), err error) {
 		return nil, fmt.Errorf("lock %s: %w", path, err)
 	}
 	return func() { _ = folder.Close() }, nil
-}
-
-func syncPath(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
 }
 
 // HasRooms reports whether an earlier hub left rooms in a data directory.

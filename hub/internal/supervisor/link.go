@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials/insecure"
 
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/protocol/control"
 )
 
@@ -98,10 +99,8 @@ func (l *link) watch() <-chan *control.Status {
 	go func() {
 		for {
 			l.stream(statuses)
-			select {
-			case <-l.ctx.Done():
+			if !wait.Sleep(l.ctx, redialPause) {
 				return
-			case <-time.After(redialPause):
 			}
 		}
 	}()
@@ -134,10 +133,8 @@ func (l *link) probe() <-chan struct{} {
 	answered := make(chan struct{}, 1)
 	go func() {
 		for !l.answers() {
-			select {
-			case <-l.ctx.Done():
+			if !wait.Sleep(l.ctx, redialPause) {
 				return
-			case <-time.After(redialPause):
 			}
 		}
 		answered <- struct{}{}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/protocol/control"
 )
 
@@ -128,10 +129,7 @@ func (r *replays) close() {
 }
 
 func (r *replays) prompt() {
-	select {
-	case r.wake <- struct{}{}:
-	default:
-	}
+	wait.Nudge(r.wake)
 }
 
 func (r *replays) setBudget(budget int64) {

@@ -14,6 +14,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/protocol/control"
 )
 
@@ -57,10 +58,7 @@ func (r *results) collect(unwritten []*control.Result) {
 		}
 	}
 	r.mu.Unlock()
-	select {
-	case r.wake <- struct{}{}:
-	default:
-	}
+	wait.Nudge(r.wake)
 }
 
 func (r *results) run() {

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sortie/sortie/hub/internal/wait"
 	"github.com/sortie/sortie/pkg/game"
 	"github.com/sortie/sortie/protocol/play"
 )
@@ -314,10 +315,7 @@ func (s *Supervisor) anyRoom(match func(*Room) bool) bool {
 func (s *Supervisor) announce() {
 	close(s.pulse)
 	s.pulse = make(chan struct{})
-	select {
-	case s.changed <- struct{}{}:
-	default:
-	}
+	wait.Nudge(s.changed)
 }
 
 // await returns once ready, which it calls with mu held, reports true.
