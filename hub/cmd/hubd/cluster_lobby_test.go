@@ -4,8 +4,10 @@ import (
 	"crypto/tls"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -224,6 +226,16 @@ func testOnlyHubsMayTalkToHubs(s site) {
 	if answers(key(b.dir)) {
 		s.Error("a hub that has stopped is still let in")
 	}
+}
+
+func testACopyOfAHubOpensNoRoom(s site) {
+	a, twin := s.newNode("a"), s.newNode("twin")
+	a.start()
+	check(s.T, os.MkdirAll(twin.dir, 0o700))
+	check(s.T, os.WriteFile(filepath.Join(twin.dir, datadir.HubID), must(os.ReadFile(filepath.Join(a.dir, datadir.HubID))), 0o600))
+	twin.start()
+	eventually(s.T, "the copy knows", func() bool { return strings.Contains(fmt.Sprint(twin.status().Problems), "delete hub-id") })
+	refused(s.T, failure(twin.dial("Ann").Create(s.Context(), "Hers", "shooter", nil, noOptions)), lobby.CodeUnavailable, "this hub's id")
 }
 
 func testRoomsFromSQLiteGetClusterNumbers(s site) {

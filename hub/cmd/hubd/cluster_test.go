@@ -41,6 +41,7 @@ var clusterTests = map[string]func(site){
 	"from SQLite": testRoomsFromSQLiteGetClusterNumbers, "swap heard of": testASwapThatOnlyTheTargetKnowsOf,
 	"stop in a move": testAHubThatStopsEndsItsMoveFirst, "slow restore": testPlayersWaitForARestore,
 	"missed ban": testAHubCatchesUpOnBans, "late redial": testAClientDoesNotReplaceItself, "join a move": testPlayersJoinARoomOnTheMove,
+	"twin": testACopyOfAHubOpensNoRoom,
 }
 
 func TestCluster(t *testing.T) {

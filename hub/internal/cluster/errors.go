@@ -19,6 +19,7 @@ import (
 var (
 	errAway = proto.Errorf(proto.CodeUnavailable, "another hub of the cluster does not answer: try again in a moment")
 	errLost = proto.Errorf(proto.CodeUnavailable, "the room's hub is gone, and the room waits for one of its players")
+	errTwin = proto.Errorf(proto.CodeUnavailable, "the hub opens no room, as %v", store.ErrTwin)
 )
 
 // ErrOpenElsewhere is the error for a permanent room whose name one already has.

@@ -112,7 +112,7 @@ func (c *Cluster) createHere(ctx context.Context, spec supervisor.Spec) (supervi
 func (c *Cluster) takesRooms() error {
 	switch {
 	case c.twin.Load(): // whose sibling would free the number of a room that it lacks
-		return store.ErrTwin
+		return errTwin
 	case c.feed.isDraining():
 		return supervisor.ErrDraining
 	default:
