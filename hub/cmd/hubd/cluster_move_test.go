@@ -202,8 +202,14 @@ func testDrainMovesEveryMatch(s site) {
 	a.start()
 	stop := a.bots("--rooms=3", "--players=2")
 	a.allPlay(6)
+	ann := a.dial("Ann")
 	drain := a.command("hubctl", "drain")
 	check(s.T, drain.Start())
+	hears(s.T, ann, "the hub starts no new match, and will shut down when the last one ends")
+	if status := a.status(); !status.Healthy {
+		s.Errorf("the drain of the only hub has problems: %q", status.Problems)
+	}
+	pgtest.Exec(s.T, s.url, `INSERT INTO cluster_hubs VALUES ('gone', 'gone', '', '', '', '', 8, now(), now(), TRUE)`)
 	eventually(s.T, "the drain waits for a hub", func() bool {
 		return slices.Contains(a.status().Problems, "the drain is waiting, as room 1 cannot move: no other hub takes rooms")
 	})

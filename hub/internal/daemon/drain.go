@@ -86,7 +86,8 @@ func (h *hub) evacuate(ctx context.Context, d *drain) error {
 		if err != nil {
 			pause = stuckPause
 			h.inDrain(d, func() {
-				if h.setTrouble(topicDrain, fmt.Sprintf("the drain is waiting, as %v", err)) {
+				// For the only hub there is, waiting is what a drain means.
+				if len(h.cluster.Hubs()) > 1 && h.setTrouble(topicDrain, fmt.Sprintf("the drain is waiting, as %v", err)) {
 					h.log.Warn("the drain is waiting", "error", err)
 				}
 				if !h.cluster.HasOthers() {

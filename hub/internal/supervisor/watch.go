@@ -48,7 +48,8 @@ func (o *owner) watch() state {
 	statuses := l.watch()
 	watchdog := time.NewTimer(firstStrike)
 	defer watchdog.Stop()
-	strikes := 0
+	// lastStalled is the latest strike at which the machine was to blame.
+	strikes, lastStalled := 0, 0
 	var cpuAtFirstStrike time.Duration
 	// The first status is due now, and a pulse stands in for it as for any other.
 	heardAt := time.Now().Add(-control.QuietInterval)
@@ -120,13 +121,17 @@ func (o *owner) watch() state {
 				return exited
 			}
 			if strikes == 1 {
-				cpuAtFirstStrike = used.cpu
+				cpuAtFirstStrike, lastStalled = used.cpu, 0
 			}
 			if strikes < hangStrikes {
 				continue
 			}
 			used.cpu -= cpuAtFirstStrike
-			if stalled := o.isStalled(used); !stalled || strikes == stallStrikes {
+			if o.isStalled(used) {
+				lastStalled = strikes
+			}
+			// One whose stall has only just ended may have a heartbeat on its way.
+			if stalled := strikes <= lastStalled+1; !stalled || strikes == stallStrikes {
 				o.endSilent(used, stalled, fmt.Sprintf("no heartbeat for %v", firstStrike+time.Duration(strikes-1)*strikeInterval))
 				return exited
 			}
