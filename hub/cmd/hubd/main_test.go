@@ -130,6 +130,9 @@ func newHub(t *testing.T, args ...string) *hub {
 			_ = h.stop(syscall.SIGKILL)
 		}
 		killRooms(h.home)
+		if strings.Contains(h.log(), "WARNING: DATA RACE") { // Under -race, hubd is built with it too.
+			t.Error("the hub has a data race")
+		}
 		if t.Failed() {
 			t.Log(h.log())
 		}
@@ -152,6 +155,9 @@ func (h *hub) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = h.home
 	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + h.home, "SORTIE_CONFIG=hubd.toml", "SORTIE_DATA_DIR=" + h.dir}, h.env...)
+	if options, set := os.LookupEnv("GORACE"); set {
+		cmd.Env = append(cmd.Env, "GORACE="+options)
+	}
 	return cmd
 }
 
