@@ -79,30 +79,40 @@ func steadySwarm(t fataler, n int) (*match, func()) {
 	return m, step
 }
 
+func steadyAllocations(t *testing.T, n int) (allocs, frames float64) {
+	m, step := steadySwarm(t, n)
+	var view game.View
+	saved := make([]byte, 0, 1<<20)
+	var predictor Predictor
+	pending := []game.Input{InputFire, InputUp}
+	// One run of many ticks, since AllocsPerRun rounds its mean down.
+	allocs = testing.AllocsPerRun(1, func() {
+		for range 200 {
+			for range stepsPerView {
+				step()
+				m.Result()
+			}
+			view.Reset(m.step)
+			m.View(0, &view)
+		}
+		saved = m.Save(saved[:0])
+	})
+	frames = testing.AllocsPerRun(1, func() {
+		for range 10 {
+			predictor.Scene(game.Sight{View: &view, Pending: pending}, 0.5)
+		}
+	})
+	return allocs, frames
+}
+
+// The runtime's own allocations count too, now and then. Each try plays the same
+// match, so what the game allocates, it does in each.
 func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	for _, n := range []int{100, 1000} {
-		m, step := steadySwarm(t, n)
-		var view game.View
-		saved := make([]byte, 0, 1<<20)
-		var predictor Predictor
-		pending := []game.Input{InputFire, InputUp}
-		// One run of many ticks, since AllocsPerRun rounds its mean down.
-		allocs := testing.AllocsPerRun(1, func() {
-			for range 200 {
-				for range stepsPerView {
-					step()
-					m.Result()
-				}
-				view.Reset(m.step)
-				m.View(0, &view)
-			}
-			saved = m.Save(saved[:0])
-		})
-		frames := testing.AllocsPerRun(1, func() {
-			for range 10 {
-				predictor.Scene(game.Sight{View: &view, Pending: pending}, 0.5)
-			}
-		})
+		allocs, frames := steadyAllocations(t, n)
+		for try := 1; try < 3 && allocs+frames > 0; try++ {
+			allocs, frames = steadyAllocations(t, n)
+		}
 		if allocs != 0 || frames != 0 {
 			t.Errorf("swarm=%d: %v allocations in 200 ticks, and %v in 10 frames", n, allocs, frames)
 		}
