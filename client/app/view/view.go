@@ -74,6 +74,8 @@ type Host interface {
 	// Hold holds buttons besides those of the Controls, until the next call or until
 	// the match loses the keys. It is for steering by mouse.
 	Hold(buttons game.Input)
+	// Bound returns the buttons that a key holds, as the player has set it.
+	Bound(key input.Key) game.Input
 }
 
 // View shows one match. It may also be a [Handler] and a [Reporter].

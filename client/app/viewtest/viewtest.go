@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -37,6 +38,8 @@ type Screen struct {
 	Frame  view.Frame
 	// Held is a manual seat's input. The view's Hold sets it too.
 	Held game.Input
+	// Controls have the keys that the player chose: at first, the usual ones.
+	Controls []view.Control
 
 	// Effects, Music and Commands are what the view has asked for.
 	Effects  []sound.Effect
@@ -55,7 +58,7 @@ type Screen struct {
 // Start starts a match, on a canvas of 1280 by 720.
 func Start(t testing.TB, g view.Game, setup Setup) *Screen {
 	t.Helper()
-	s := &Screen{t: t, info: g.Rules.Info(), Canvas: canvas.New(canvas.Width, canvas.Height), mixer: sound.NewMixer()}
+	s := &Screen{t: t, info: g.Rules.Info(), Controls: slices.Clone(g.Controls), Canvas: canvas.New(canvas.Width, canvas.Height), mixer: sound.NewMixer()}
 	options, err := s.info.Resolve(setup.Options)
 	if err != nil {
 		t.Fatal(err)
@@ -195,6 +198,15 @@ func (h *host) SetMusic(music *sound.Music) {
 }
 
 func (h *host) Hold(buttons game.Input) { h.Held = buttons }
+
+func (h *host) Bound(key input.Key) (buttons game.Input) {
+	for _, control := range h.Controls {
+		if slices.Contains(control.Keys, key) {
+			buttons |= control.Input
+		}
+	}
+	return buttons
+}
 
 func (h *host) Command(text string, answered func(error)) {
 	s := (*Screen)(h)

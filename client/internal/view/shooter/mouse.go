@@ -2,11 +2,9 @@ package shooter
 
 import (
 	"math"
-	"slices"
 
 	"github.com/sortie/sortie/client/app/canvas"
 	"github.com/sortie/sortie/client/app/input"
-	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/pkg/game"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )
@@ -43,15 +41,10 @@ func (m *match) Handle(e input.Event) bool {
 		m.mouse.point(e.X, e.Y)
 	case e.Kind == input.FocusLost:
 		m.mouse.steering = false
-	case e.Kind == input.Press && !fires(e.Key):
+	case e.Kind == input.Press && m.host.Bound(e.Key)&directions != 0:
 		m.mouse.steering, m.mouse.parked, m.mouse.parkX, m.mouse.parkY = false, true, m.mouse.x, m.mouse.y
 	}
 	return false
-}
-
-// fires reports whether a key is a usual one of a weapon, and so goes with the mouse.
-func fires(key input.Key) bool {
-	return slices.ContainsFunc(controls, func(c view.Control) bool { return c.Input&directions == 0 && slices.Contains(c.Keys, key) })
 }
 
 // steer flies the ship toward the pointer.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sortie/sortie/client/app/input"
+	"github.com/sortie/sortie/client/app/view"
 	"github.com/sortie/sortie/client/app/viewtest"
 	rules "github.com/sortie/sortie/pkg/games/shooter"
 )
@@ -47,5 +48,19 @@ func TestAClickOnlyFiresForOneWhoFliesByTheKeys(t *testing.T) {
 	s.Handle(input.Event{Kind: input.Click, Key: input.MouseLeft, X: 600, Y: 500})
 	if s.Draw(); s.Held == 0 {
 		t.Error("a click elsewhere does not steer")
+	}
+}
+
+func TestOnlyAKeyThatThePlayerFliesByStopsTheSteering(t *testing.T) {
+	s := viewtest.Start(t, Game(), viewtest.Setup{Players: 1, Manual: true})
+	s.Controls = []view.Control{{Input: rules.InputFire, Keys: []input.Key{input.KeyW}}, {Input: rules.InputUp, Keys: []input.Key{input.KeySpace}}}
+	s.Step(90)
+	s.Handle(input.Event{Kind: input.Click, X: 900, Y: 600}, input.Event{Kind: input.Press, Key: input.KeyW})
+	if s.Draw(); s.Held == 0 {
+		t.Error("the player's own key for firing stopped the steering")
+	}
+	s.Handle(input.Event{Kind: input.Press, Key: input.KeySpace})
+	if s.Draw(); s.Held != 0 {
+		t.Errorf("%b is still held after the player's own key for flying", s.Held)
 	}
 }
