@@ -206,6 +206,9 @@ func TestCrashLoopLeavesABugReport(t *testing.T) {
 func TestCrashBeforeAnyUsefulCheckpoint(t *testing.T) {
 	r := newRig(t)
 	room := r.create("fault", "panic", "at", "1")
+	// Checkpoints pass through this name, so however slow the start, none has her seat.
+	r.must(os.Mkdir(filepath.Join(r.glob(roomsFolder, room.ID)[0], "partial"), 0o700))
+	r.must(os.WriteFile(filepath.Join(r.glob(roomsFolder, room.ID)[0], "partial", "in the way"), nil, 0o600))
 	_ = r.join(room, "ada").Start(shortly(t)) // The answer may die with the process.
 	if last := r.ending(room, play.ReasonCrashed); len(last.Seats) != 1 || len(r.glob(reportsFolder, "*")) != 1 {
 		t.Errorf("the room ended as %+v", last)
