@@ -41,7 +41,7 @@ func TestPromisesHold(t *testing.T) {
 		t.Error(errBroken(broken))
 	}
 	if len(added) > 0 {
-		t.Logf("these are new:\n\t%s\nIf each is meant to last, run `make promises` and commit the result.", strings.Join(added, "\n\t"))
+		t.Errorf("these are new:\n\t%s\nIf each is meant to last, run `make promises` and commit the result.", strings.Join(added, "\n\t"))
 	}
 }
 
