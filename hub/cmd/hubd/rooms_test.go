@@ -185,6 +185,22 @@ func TestSpectatorsAndReplays(t *testing.T) {
 	}
 }
 
+func TestAStoppedMatchsReplayTellsBotsFromPlayers(t *testing.T) {
+	t.Parallel()
+	h, ctx := startDuels(t), t.Context()
+	ann := h.dial("Ann")
+	room := must(ann.Create(ctx, "Short", "duel", nil, noOptions))
+	check(t, errors.Join(room.AddBot(ctx), room.Start(ctx), room.Stop(ctx)))
+	var replays []lobby.Match
+	eventually(t, "the replay is listed", func() bool {
+		replays, _ = ann.Replays(ctx, lobby.History{})
+		return len(replays) == 1
+	})
+	if seats := replays[0].Seats; len(seats) != 2 || seats[0].Bot || !seats[1].Bot || seats[1].Outcome != "none" {
+		t.Errorf("its seats are %+v", seats)
+	}
+}
+
 func TestFilesAreOfferedAsChoices(t *testing.T) {
 	t.Parallel()
 	h := startDuels(t, "--files-dir=files")

@@ -106,7 +106,11 @@ func (l *Lobby) resultOf(ctx context.Context, replay supervisor.Replay) (store.R
 	}
 	result := store.Result{MatchID: replay.MatchID, Game: replay.Game, Options: replay.Options, Duration: replay.Duration, Ended: replay.Ended}
 	for _, name := range replay.Players {
-		result.Seats = append(result.Seats, store.SeatResult{PlayerID: "unknown", Name: name, Outcome: "none"})
+		seat := store.SeatResult{Name: name, Outcome: "none"}
+		if !slices.Contains(replay.Bots, name) {
+			seat.PlayerID = "unknown"
+		}
+		result.Seats = append(result.Seats, seat)
 	}
 	return result, err
 }

@@ -48,6 +48,9 @@ func describeReplay(room Room, matchID, path string) (Replay, error) {
 	for _, seat := range slices.Concat(first.Seats, last.Seats) {
 		if !slices.Contains(described.Players, seat.Name) {
 			described.Players = append(described.Players, seat.Name)
+			if seat.Bot {
+				described.Bots = append(described.Bots, seat.Name)
+			}
 		}
 	}
 	return described, nil

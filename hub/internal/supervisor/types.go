@@ -221,8 +221,10 @@ type Replay struct {
 	Options game.Options `json:"options"`
 	// Metadata is the room's.
 	Metadata map[string]string `json:"metadata"`
-	// Players are the names of those who began or ended the match.
+	// Players are the names of those who began or ended the match, and Bots
+	// those among them who are the room's own.
 	Players []string `json:"players"`
+	Bots    []string `json:"bots,omitempty"`
 	// Finished says that the replay runs to the match's result.
 	Finished bool          `json:"finished"`
 	Duration time.Duration `json:"duration_ns"`
