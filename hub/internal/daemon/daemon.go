@@ -63,10 +63,9 @@ type hub struct {
 	// closeAdmin waits for the admin socket's last replies.
 	closeAdmin func()
 
-	// Only Run's goroutine uses these: the supervisor's settings, and the
-	// permanent rooms that have yet to be seen open.
-	supervising supervisor.Settings
-	unopened    []config.Room
+	// unopened are the permanent rooms that have yet to be seen open. Only Run's
+	// goroutine uses it.
+	unopened []config.Room
 
 	// life ends when the hub begins to stop, with a cause from stop.go.
 	life context.Context
@@ -229,7 +228,6 @@ func (h *hub) openRooms(cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	h.supervising = settings
 	h.lobby = lobby.New(h.store, h.log, h.lobbySettings(cfg))
 	if err := h.prepareCluster(cfg); err != nil {
 		return err

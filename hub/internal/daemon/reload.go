@@ -46,10 +46,6 @@ func Check(ctx context.Context, cfg *config.Config) error {
 		return err
 	}
 	defer rooms.Detach()
-	return checkGames(ctx, rooms, cfg)
-}
-
-func checkGames(ctx context.Context, rooms *supervisor.Supervisor, cfg *config.Config) error {
 	games, err := rooms.Games(ctx)
 	if err != nil {
 		return err
@@ -92,21 +88,17 @@ func (h *hub) applyConfig() (fixed []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	// Only the new room program can vouch for the rooms, so it alone goes first.
-	trial := h.supervising
-	trial.Programs = settings.Programs
-	if err = h.rooms.Configure(trial); err == nil {
-		err = checkGames(h.life, h.rooms, cfg)
+	games, err := h.rooms.Vet(h.life, settings)
+	if err == nil {
+		err = cfg.CheckRooms(games)
 	}
 	if err == nil {
 		err = h.rooms.Configure(settings)
 	}
 	if err != nil {
-		_ = h.rooms.Configure(h.supervising) // these were accepted before
-		_, _ = h.rooms.Games(h.life)         // and this forgets the refused program's fault
 		return nil, err
 	}
-	h.supervising = settings
+	_, _ = h.rooms.Games(h.life) // This forgets the faults of the programs before.
 	h.config.Store(cfg)
 	h.certificate.Store(certificate)
 	h.level.Set(cfg.Level())

@@ -57,15 +57,31 @@ func (p *programs) games(ctx context.Context, paths []string) ([]game.Info, erro
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	err := p.refresh(ctx, paths)
-	var games []game.Info
+	return gamesOf(p.builds, paths), err
+}
+
+// vet is games for programs that are not in use, and leaves no trace of them.
+func (p *programs) vet(ctx context.Context, paths []string) (_ []game.Info, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	defer p.sweep()
+	builds := make(map[string]*build, len(paths))
 	for _, path := range paths {
-		for _, info := range p.builds[path].games {
+		builds[path] = p.check(ctx, path)
+		err = errors.Join(err, builds[path].err)
+	}
+	return gamesOf(builds, paths), err
+}
+
+func gamesOf(builds map[string]*build, paths []string) (games []game.Info) {
+	for _, path := range paths {
+		for _, info := range builds[path].games {
 			if !slices.ContainsFunc(games, func(g game.Info) bool { return g.Name == info.Name }) {
 				games = append(games, info)
 			}
 		}
 	}
-	return games, err
+	return games
 }
 
 // find describes a game as the programs now on disk have it.

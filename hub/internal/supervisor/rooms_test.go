@@ -140,6 +140,19 @@ func TestTakenPorts(t *testing.T) {
 	})
 }
 
+func TestVettingOtherProgramsChangesNothing(t *testing.T) {
+	r := newRig(t)
+	other := r.settings
+	other.Programs = []string{r.program, r.program + "-absent"}
+	if games, err := r.Vet(t.Context(), other); len(games) == 0 || err == nil || !strings.Contains(err.Error(), "-absent is missing") {
+		t.Errorf("%d games, and the error %v", len(games), err)
+	}
+	if problems := r.Problems(); len(problems) > 0 {
+		t.Errorf("it left the problems %q", problems)
+	}
+	r.play()
+}
+
 func TestFaultyProgramIsNamed(t *testing.T) {
 	r := newRig(t)
 	for _, c := range []struct {

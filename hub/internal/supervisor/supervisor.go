@@ -183,10 +183,24 @@ func (s *Supervisor) Configure(settings Settings) error {
 // option that takes files include those now on offer.
 func (s *Supervisor) Games(ctx context.Context) ([]game.Info, error) {
 	games, err := s.programs.games(ctx, s.currentSettings().Programs)
+	return s.withFiles(games), err
+}
+
+// Vet returns what [Supervisor.Games] would under other settings, which it does not apply.
+func (s *Supervisor) Vet(ctx context.Context, settings Settings) ([]game.Info, error) {
+	settings, err := settings.resolve()
+	if err != nil {
+		return nil, err
+	}
+	games, err := s.programs.vet(ctx, settings.Programs)
+	return s.withFiles(games), err
+}
+
+func (s *Supervisor) withFiles(games []game.Info) []game.Info {
 	for i := range games {
 		games[i] = s.files.offer(games[i])
 	}
-	return games, err
+	return games
 }
 
 func (s *Supervisor) currentSettings() Settings {
