@@ -51,7 +51,7 @@ func commands() []command {
 		{names("announce"), "TEXT", "speak to everybody, past any mute", needsAdmin, Console.announce},
 		{names("ban"), "NAME [30m|7d|forever] [REASON]", "ban a player, or an address", needsAdmin, banCommand(false)},
 		{names("banip"), "NAME [30m|7d|forever] [REASON]", "ban the address that a player is at", needsAdmin, banCommand(true)},
-		{names("unban"), "NAME", "lift a ban", needsAdmin, Console.unban},
+		{names("unban"), "NAME|ADDRESS", "lift a ban", needsAdmin, Console.unban},
 		{names("bans"), "", "list the bans", needsAdmin, Console.bans},
 	}
 }

@@ -99,7 +99,7 @@ func commands() []command {
 		{"ANNOUNCE text", "speak to everybody", needsAdmin, console("announce")},
 		{"BAN name [30m|7d|forever] [reason]", "ban a player or an address", needsAdmin, console("ban")},
 		{"BANIP name [30m|7d|forever] [reason]", "ban the address that a player is at", needsAdmin, console("banip")},
-		{"UNBAN name", "lift a ban", needsAdmin, (*client).unban},
+		{"UNBAN name|address", "lift a ban", needsAdmin, (*client).unban},
 		{"BANS", "list the bans", needsAdmin, (*client).listBans},
 
 		{"HELP [command]", "list the commands", needsNothing, (*client).help},
