@@ -51,13 +51,14 @@ func (r *Room) lastDue(now time.Duration) uint32 {
 	if !r.ticking() {
 		return uint32(max(0, c.stepAt(now)))
 	}
-	due := uint32(max(0, c.stepAt(now)))
-	if due > s.Step+maxCatchUp {
+	// Only whole ticks count against the limit, since the clock slips by whole ticks.
+	due, every := uint32(max(0, c.stepAt(now))), uint32(s.info.StepsPerView)
+	if due-due%every > s.Step+maxCatchUp {
 		due = s.Step + maxCatchUp
 		c.start(now, s.Match, due)
 		c.align()
 	}
-	return due - due%uint32(s.info.StepsPerView)
+	return due - due%every
 }
 
 // journalSteps adds the steps now due to the batch, each after the inputs that
