@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vmihailenco/msgpack/v5"
 
@@ -18,6 +19,7 @@ import (
 type roomList struct {
 	// updating puts updates in order. Readers do not wait for it.
 	updating sync.Mutex
+	begun    atomic.Uint64 // counts readings of the rooms
 
 	mu       sync.Mutex
 	revision int64
@@ -35,9 +37,17 @@ type listLine struct {
 
 // update replaces the rooms with those that read returns, and reports whether
 // they differ. No two calls of read overlap, so an older list never wins.
+// Calls that wait together share one reading, so a crowd of them builds no queue.
 func (l *roomList) update(read func() []proto.Room) bool {
+	return l.updateAfter(l.begun.Load(), read)
+}
+
+func (l *roomList) updateAfter(begun uint64, read func() []proto.Room) bool {
 	l.updating.Lock()
 	defer l.updating.Unlock()
+	if !l.begun.CompareAndSwap(begun, begun+1) {
+		return false
+	}
 	rooms := read()
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -45,7 +55,7 @@ func (l *roomList) update(read func() []proto.Room) bool {
 	if l.lines == nil {
 		l.lines = map[int]listLine{}
 	}
-	present := map[int]bool{}
+	present := make(map[int]bool, len(rooms))
 	for _, room := range rooms {
 		present[room.Number] = true
 		if !reflect.DeepEqual(l.lines[room.Number].room, room) {

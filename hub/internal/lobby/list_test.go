@@ -90,3 +90,26 @@ func TestTheListAnswersWhileTheRoomsAreRead(t *testing.T) {
 		return nil
 	})
 }
+
+func TestUpdatesThatWaitTogetherShareAReading(t *testing.T) {
+	var (
+		list     roomList
+		waiting  uint64
+		readings int
+	)
+	read := func() []proto.Room {
+		readings++
+		return []proto.Room{{Number: readings}}
+	}
+	// Three more are asked for while the first reads, too late for it to see their news.
+	list.update(func() []proto.Room {
+		waiting = list.begun.Load()
+		return read()
+	})
+	for range 3 {
+		list.updateAfter(waiting, read)
+	}
+	if got := list.since(0).Rooms; readings != 2 || len(got) != 1 || got[0].Number != 2 {
+		t.Errorf("%d readings gave %+v", readings, got)
+	}
+}

@@ -204,8 +204,9 @@ func (l *Lobby) spread() { wait.Nudge(l.news) }
 func (l *Lobby) refresh() {
 	changed := l.list.update(func() []proto.Room {
 		rooms := l.rooms.Rooms()
-		before := l.places.Swap(newPlaces(rooms))
-		var listed []proto.Room
+		before := l.places.Load()
+		l.places.Store(before.next(rooms))
+		listed := make([]proto.Room, 0, len(rooms))
 		for _, room := range rooms {
 			line := listing(room)
 			if err := line.Validate(); err != nil { // every client would refuse the whole list

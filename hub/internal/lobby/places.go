@@ -46,6 +46,7 @@ type place struct {
 	private bool
 	phase   play.Phase
 	seat    supervisor.Seat
+	key     string // the seat's name, folded
 }
 
 func (p place) activity() Activity {
@@ -69,23 +70,35 @@ type places struct {
 	phases map[string]play.Phase // by room id
 }
 
-func newPlaces(rooms []supervisor.Room) *places {
-	all := &places{byID: map[string]place{}, byName: map[string]string{}, phases: map[string]play.Phase{}}
+func newPlaces(rooms []supervisor.Room) *places { return new(places).next(rooms) }
+
+// next indexes a later reading. Folding names is slow, so it keeps those it has.
+func (before *places) next(rooms []supervisor.Room) *places {
+	all := &places{
+		byID: make(map[string]place, len(before.byID)), byName: make(map[string]string, len(before.byID)),
+		phases: make(map[string]play.Phase, len(rooms)),
+	}
 	for _, room := range rooms {
 		all.phases[room.ID] = room.Phase
 		for _, seat := range people(room) {
 			if _, sits := all.byID[seat.ID]; sits && room.Site.Lost { // which cannot hear that they have left
 				continue
 			}
-			all.byID[seat.ID] = place{room: room.Number, private: room.Metadata[codeKey] != "", phase: room.Phase, seat: seat}
-			all.byName[proto.FoldName(seat.Name)] = seat.ID
+			now := place{room: room.Number, private: room.Metadata[codeKey] != "", phase: room.Phase, seat: seat}
+			if was := before.byID[seat.ID]; was.seat.Name == seat.Name {
+				now.key = was.key
+			} else {
+				now.key = proto.FoldName(seat.Name)
+			}
+			all.byID[seat.ID], all.byName[now.key] = now, seat.ID
 		}
 	}
 	return all
 }
 
 // people lists a room's players and spectators, and not its bots.
-func people(room supervisor.Room) (all []supervisor.Seat) {
+func people(room supervisor.Room) []supervisor.Seat {
+	all := make([]supervisor.Seat, 0, len(room.Seats)+len(room.Spectators))
 	for _, seat := range room.Seats {
 		if !seat.Bot {
 			all = append(all, seat)
