@@ -26,6 +26,7 @@ func clusterScenes(s settings) []scene {
 	moves, times := fmt.Sprintf(", %d times", s.Trials), fmt.Sprintf(", %d times", losses)
 	return []scene{
 		{"move a room" + moves, func(t rig.T, out *table) { moveRoom(t, out, s.Trials) }},
+		{"move a room at 100 ms round trip" + moves, func(t rig.T, out *table) { moveRoom(t, out, s.Trials, "--rtt", "100ms") }},
 		{"move a room at 100 ms, 5% loss" + moves, func(t rig.T, out *table) { moveRoom(t, out, s.Trials, "--rtt", "100ms", "--loss", "0.05") }},
 		{"drain a hub with 20 rooms", drainHub},
 		{"kill a hub and its rooms for good" + times, func(t rig.T, out *table) { loseNode(t, out, syscall.SIGKILL) }},
