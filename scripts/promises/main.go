@@ -26,6 +26,7 @@ var kinds = []struct {
 	{"metrics", listMetrics},
 	{"migrations", listMigrations},
 	{"msgpack", listKeys("msgpack")},
+	{"saves", listSaves},
 	{"words", listWords},
 }
 

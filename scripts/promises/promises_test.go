@@ -121,6 +121,8 @@ func TestEachKindOfBreakIsFound(t *testing.T) {
 		"grpc.txt: sortie.control.v1.Seat owner = 5 bool": {"protocol/control/", `owner\x18\x05 \x01(\b`, `owner\x18\x3f \x01(\b`},
 		"grpc.txt: sortie.control.v1.Result steps":        {"protocol/control/", `steps\x18\x05 \x01(\r`, `steps\x18\x05 \x01(\x03`},
 		"grpc.txt: sortie.control.v1.Room/Admit":          {"protocol/control/", `\x05Admit\x12`, `\x05Allow\x12`},
+		"saves.txt: shooter.pilot value 28 is bossDamage": {"pkg/games/shooter/", "field(c, &p.bossDamage, 0, maxCount)", ""},
+		"saves.txt: shooter store 15 is diver":            {"pkg/games/shooter/", "w.divers = addStore[diver](w)", ""},
 		"words.txt: error code key_changed":               {"client/internal/text/", `"key_changed"`, `"new_key"`},
 		"words.txt: room error code not_owner":            {"protocol/play/", `"not_owner"`, `"forbidden"`},
 		"words.txt: hub message room_ended":               {"protocol/lobby/", `"room_ended"`, `"ended"`},
