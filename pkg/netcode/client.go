@@ -162,6 +162,9 @@ func (c *Client) Flush(now time.Duration) {
 	if d := c.dial; d != nil && (d.tries == 0 || now >= d.deadline()) {
 		d.tries, d.sentAt = d.tries+1, now
 		c.handler.Send(d.hello)
+		for range c.spares(d.tries == 1) {
+			c.handler.Send(d.hello)
+		}
 	}
 	if c.conn == nil {
 		return
@@ -170,7 +173,20 @@ func (c *Client) Flush(now time.Duration) {
 		c.conn.Ping()
 		c.pingAt = now + min(c.conn.rtt.resendTimer(), slowRetry)
 	}
+	spares := c.spares(c.conn.sent.newest == 0)
 	c.conn.flush(now, c.send)
+	for range spares {
+		c.conn.sendAlone(now, frame{kind: framePing}, c.send)
+	}
+}
+
+// spares returns how many more packets go with a step of the handshake. A match
+// waits for a client that comes back, so that client's first tries have some.
+func (c *Client) spares(firstTry bool) int {
+	if firstTry && c.attempt > 1 {
+		return copies - 1
+	}
+	return 0
 }
 
 // Deadline returns when Flush is next due, if no datagram comes before.

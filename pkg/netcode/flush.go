@@ -2,6 +2,10 @@ package netcode
 
 import "time"
 
+// copies is how many times something is sent at once if its loss would be found
+// late or never. At 5% loss, all are lost once in 8,000 times.
+const copies = 3
+
 // packer fills packets with frames, and sends each when it is full.
 type packer struct {
 	conn   *Conn
@@ -24,6 +28,7 @@ func (c *Conn) flush(now time.Duration, send func(datagram []byte)) {
 	if o.responseOwed {
 		p.add(frame{kind: frameResponse, data: c.token[:]}, send)
 	}
+	blind := !c.rtt.measured && o.transfer.smallAndUnsent()
 	p.addPieces(send)
 	p.addMessages(send)
 	p.addTransfer(send)
@@ -31,6 +36,9 @@ func (c *Conn) flush(now time.Duration, send func(datagram []byte)) {
 		p.begin()
 	}
 	p.finish(send)
+	if blind {
+		c.sendSpareTransfers(now, send)
+	}
 	o.ping, o.responseOwed = false, false
 	if p.waiting {
 		if p.resend {
@@ -47,10 +55,20 @@ func (c *Conn) sendAlone(now time.Duration, f frame, send func(datagram []byte))
 	p.finish(send)
 }
 
+// sendSpareTransfers is for a new connection's first view. Its player sees nothing
+// without it, and the timers are slow until a round trip has been measured.
+func (c *Conn) sendSpareTransfers(now time.Duration, send func(datagram []byte)) {
+	t := &c.outbox.transfer
+	for range copies - 1 {
+		for i := range t.flights {
+			c.sendAlone(now, fragmentOf(frameTransfer, t.id, t.message, i), send)
+		}
+	}
+}
+
 // sayGoodbye tells the other end why the connection ends. Nothing will be there
 // to resend it, so it goes several times.
 func (c *Conn) sayGoodbye(now time.Duration, reason uint8, send func(datagram []byte)) {
-	const copies = 3
 	for range copies {
 		c.sendAlone(now, frame{kind: frameClose, number: uint64(reason)}, send)
 	}

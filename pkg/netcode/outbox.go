@@ -76,6 +76,10 @@ func (t *transfer) start(message []byte) {
 	t.flights = append(t.flights[:0], make([]flight, fragmentCount(message))...)
 }
 
+func (t *transfer) smallAndUnsent() bool {
+	return len(t.flights) > 0 && len(t.message) <= MaxUnreliable && t.flights[0].packet == 0
+}
+
 func (t *transfer) finished(sent *history) bool {
 	for i := range t.flights {
 		if !t.flights[i].arrived(sent) {

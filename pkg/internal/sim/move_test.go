@@ -56,3 +56,29 @@ func TestAClientNeverReturnsToALowerEpoch(t *testing.T) {
 		t.Errorf("it sends the stale copy %.1f kB/s", up[0])
 	}
 }
+
+// A match waits for its slowest player, so a packet lost from any of the four
+// handshakes would hold up all of them.
+func TestAMoveOnALossyLineTakesUnderHalfASecond(t *testing.T) {
+	s := swarm(t, 1, 100, four(distant)...)
+	for epoch := range uint64(150) {
+		s.Run(time.Second + time.Duration(epoch)*ms) // to fall anywhere between ticks
+		s.Checkpoint()
+		to := play.Moved{Host: "elsewhere", Port: 7, Epoch: epoch + 1}
+		s.Room.Move(s.Now, to)
+		s.await("the redirection", func() bool { return s.all(func(p *Player) bool { return p.MovedTo == to }) })
+		s.Crash()
+		s.restore(room.ReplayAll, false)
+		s.Room.SetEpoch(to.Epoch)
+		for _, p := range s.Players {
+			p.Relocate(to.Epoch)
+		}
+		s.awaitPlay()
+		for _, p := range s.Players {
+			if p.LongestGap > 500*ms {
+				s.fatalf("move %d left seat %d a gap of %v", to.Epoch, p.Seat, p.LongestGap)
+			}
+		}
+	}
+	s.checkEvents()
+}
