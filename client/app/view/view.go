@@ -4,6 +4,7 @@
 package view
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sortie/sortie/client/app/canvas"
@@ -53,6 +54,16 @@ type Control struct {
 	// Automatic marks the button that the "automatic fire" setting holds down. With
 	// no Keys, only that setting does.
 	Automatic bool
+}
+
+// Bound returns the buttons that a key presses.
+func Bound(controls []Control, key input.Key) (buttons game.Input) {
+	for _, control := range controls {
+		if slices.Contains(control.Keys, key) {
+			buttons |= control.Input
+		}
+	}
+	return buttons
 }
 
 // Hint says what some keys do. The first of the device in use is shown.

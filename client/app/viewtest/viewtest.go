@@ -199,14 +199,7 @@ func (h *host) SetMusic(music *sound.Music) {
 
 func (h *host) Hold(buttons game.Input) { h.Held = buttons }
 
-func (h *host) Bound(key input.Key) (buttons game.Input) {
-	for _, control := range h.Controls {
-		if slices.Contains(control.Keys, key) {
-			buttons |= control.Input
-		}
-	}
-	return buttons
-}
+func (h *host) Bound(key input.Key) game.Input { return view.Bound(h.Controls, key) }
 
 func (h *host) Command(text string, answered func(error)) {
 	s := (*Screen)(h)

@@ -3,7 +3,6 @@ package scene
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/sortie/sortie/client/app/input"
 	"github.com/sortie/sortie/client/app/sound"
@@ -24,14 +23,7 @@ func (h *host) Play(effect sound.Effect)    { h.shell.desk.Play(effect) }
 func (h *host) SetMusic(music *sound.Music) { h.shell.desk.Mixer.SetMusic(music) }
 func (h *host) Hold(buttons game.Input)     { h.held = buttons }
 
-func (h *host) Bound(key input.Key) (buttons game.Input) {
-	for _, control := range h.shell.controls {
-		if slices.Contains(control.Keys, key) {
-			buttons |= control.Input
-		}
-	}
-	return buttons
-}
+func (h *host) Bound(key input.Key) game.Input { return view.Bound(h.shell.controls, key) }
 
 func (h *host) Command(text string, answered func(error)) {
 	if answered == nil {
