@@ -156,6 +156,7 @@ func TestShippedWindowsClientUnderWine(t *testing.T) {
 		rig.Must(t, exec.Command("x86_64-w64-mingw32-gcc", "-shared", "-o", library, "testdata/bcryptprimitives.c", "-ladvapi32"))
 	}
 
+	wantText(t, "the help", rig.Must(t, wine("wine", "sortie-console.exe", "--help")), "--hub")
 	hub := rig.StartHub(t, rig.HubOptions{Net: n})
 	wantText(t, "doctor", rig.Must(t, wine("wine", "sortie-console.exe", "doctor", hub.Addr)), "UDP")
 
