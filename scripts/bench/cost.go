@@ -62,17 +62,19 @@ var (
 func compareCosts(t rig.T, out *table, s settings) {
 	window, where := min(s.lasting(10*time.Second), longestWindow), machine()
 	var reports []rig.Report
-	var roomMemory, colyseusRate []float64
+	var roomMemory, sortieRate, colyseusRate []float64
 	recording := true
 
 	sortie := &contender{name: "Sortie", round: func(t rig.T) cost {
 		n := rig.NewNet(t)
 		hub, bots := startRooms(t, n, costRooms)
 		rig.Eventually(t, "the hub's spare to start", func() bool { return len(hub.SparePIDs()) == 1 })
+		from := time.Now().Add(min(warmUp, window))
 		c := measureCost(t, n, hub.Port, window, serverPIDs(hub))
 		roomMemory = append(roomMemory, pss(t, hub.RoomPIDs()...)/costRooms)
 		recording = recording && recordsReplays(hub)
 		reports = append(reports, bots.Stop())
+		sortieRate = append(sortieRate, bots.Trace().SlowestRate(from, from.Add(window)))
 		return c
 	}}
 	all := []*contender{sortie}
@@ -120,10 +122,14 @@ func compareCosts(t rig.T, out *table, s settings) {
 	}
 	over(least, 2)
 	over(positions, 0.5)
+	// A server that is starved of CPU skips work, and so looks cheap.
+	keptUp := func(name string, rates []float64, least float64) {
+		slowest := slices.Min(rates)
+		out.row(name+" kept up: its steps a second", fmt.Sprintf("%.1f", slowest), fmt.Sprintf("at least %g", least), slowest >= least)
+	}
+	keptUp("Sortie", sortieRate, 59)
 	if positions != nil {
-		// A peer that is starved of CPU skips work, and so looks cheap.
-		slowest := slices.Min(colyseusRate)
-		out.row("Colyseus kept up: its steps a second", fmt.Sprintf("%.1f", slowest), "at least 50", slowest >= 50)
+		keptUp("Colyseus", colyseusRate, 50)
 	}
 	judgeMemory(out, "a room's own memory", percentile(roomMemory, 50))
 	out.row("replays were being recorded", strconv.FormatBool(recording), "true", recording)
