@@ -30,6 +30,7 @@ func TestPickerListsNearbyThenSavedThenRecentHubs(t *testing.T) {
 	p := c.screen.(*hubPicker)
 	c.look("hubs-empty")
 	p.nearby = []player.NearbyHub{{Addr: "192.0.2.7:4242", Name: "Bo's game", Players: 3, Rooms: 1}, {Addr: "192.0.2.9:4300", Name: "Cellar", Problem: "too new"}}
+	p.fill()
 	expect := func(want string) {
 		t.Helper()
 		c.until("the hubs "+want, func() bool {

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -322,10 +323,16 @@ func TestLongDataDirectory(t *testing.T) {
 
 func TestRoomGetsNothingOfTheHubs(t *testing.T) {
 	t.Setenv("SORTIE_DATABASE", "postgres://hub:secret@localhost")
+	t.Setenv("GORACE", cmp.Or(os.Getenv("GORACE"), "atexit_sleep_ms=0"))
 	r := startRig(t)
 	room := r.create()
-	for variable := range strings.SplitSeq(strings.TrimRight(readProc(room.PID, "environ"), "\x00"), "\x00") {
-		if name, _, _ := strings.Cut(variable, "="); !strings.HasPrefix(name, "PLUGIN_") && name != control.CookieKey && name != "GOMAXPROCS" {
+	environment := strings.Split(strings.TrimRight(readProc(room.PID, "environ"), "\x00"), "\x00")
+	race := "GORACE=" + os.Getenv("GORACE")
+	if !slices.Contains(environment, race) {
+		t.Error("the room lacks GORACE, so `make race` would miss its reports")
+	}
+	for _, variable := range environment {
+		if name, _, _ := strings.Cut(variable, "="); !strings.HasPrefix(name, "PLUGIN_") && name != control.CookieKey && name != "GOMAXPROCS" && variable != race {
 			t.Errorf("the room has the variable %s", name)
 		}
 	}
