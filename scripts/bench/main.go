@@ -73,7 +73,11 @@ func main() {
 	kong.Parse(&s, kong.Name("bench"), kong.Description("Measures Sortie against its targets."))
 	if s.List {
 		for _, name := range partNames() {
-			fmt.Printf("%-12s %s\n", name, parts[name].summary)
+			summary := parts[name].summary
+			if parts[name].long {
+				summary += " (only if named)"
+			}
+			fmt.Printf("%-14s %s\n", name, summary)
 		}
 		return
 	}

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	parts["memory"] = part{
-		summary: "Memory for each of 20 rooms over a 10-minute match (only if named)",
+		summary: "Memory for each of 20 rooms over a 10-minute match",
 		long:    true,
 		scenes: func(s settings) []scene {
 			length := s.lasting(10 * time.Minute)
