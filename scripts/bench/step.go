@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/sortie/sortie/scripts/internal/rig"
@@ -21,18 +20,10 @@ func init() {
 }
 
 func stepTime(t rig.T, out *table) {
-	results := goBench(t, "./pkg/games/shooter", "^BenchmarkSwarm$/^step$", "-count=5", "-benchtime=300ms")
-	// Other work on the machine only ever adds time.
-	fastest := func(swarm int) float64 {
-		runs := results[fmt.Sprintf("Swarm/step/swarm=%d", swarm)]["ns/op"]
-		if len(runs) == 0 {
-			t.Fatalf("swarm=%d was not measured: %v", swarm, results)
-		}
-		return slices.Min(runs) / 1000
-	}
-	small, large := fastest(100), fastest(1000)
+	medians := goBench(t, "./pkg/games/shooter", "^BenchmarkStepGrowth$", "-benchtime=101x")["StepGrowth"]
+	small, large, growth := medians["ns/small"][0]/1000, medians["ns/large"][0]/1000, medians["large/small"][0]
 	out.note("swarm=100, swarm=1000", fmt.Sprintf("%.1f µs, %.1f µs", small, large))
-	out.row("the second over the first", fmt.Sprintf("%.1f×", large/small), "at most 10×", large <= 10*small)
+	out.row("the second over the first", fmt.Sprintf("%.1f×", growth), "at most 10×", growth <= 10)
 }
 
 func tickAllocations(t rig.T, out *table, duration time.Duration) {

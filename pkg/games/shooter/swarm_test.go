@@ -2,8 +2,10 @@ package shooter
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/sortie/sortie/pkg/game"
 )
@@ -142,5 +144,31 @@ func BenchmarkSwarm(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkStepGrowth plays ten seconds of each size in turn, and compares them
+// pair by pair: a shared machine's speed changes from one second to the next.
+func BenchmarkStepGrowth(b *testing.B) {
+	const steps = 10 * stepRate
+	timed := func(step func()) float64 {
+		began := time.Now()
+		for range steps {
+			step()
+		}
+		return float64(time.Since(began)) / steps
+	}
+	_, stepSmall := steadySwarm(b, 100)
+	_, stepLarge := steadySwarm(b, 1000)
+	figures := map[string][]float64{}
+	for b.Loop() {
+		small, large := timed(stepSmall), timed(stepLarge)
+		for unit, value := range map[string]float64{"ns/small": small, "ns/large": large, "large/small": large / small} {
+			figures[unit] = append(figures[unit], value)
+		}
+	}
+	for unit, values := range figures {
+		slices.Sort(values)
+		b.ReportMetric(values[len(values)/2], unit)
 	}
 }
