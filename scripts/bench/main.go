@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -94,8 +92,12 @@ func main() {
 			}
 			ran++
 			out.heading(scene.title)
+			before, missed := readTicks(), out.missed
 			if !rig.Run(func(t rig.T) { scene.measure(t, out) }) {
 				out.row("the scene", "failed", "runs to its end", false)
+			}
+			if out.missed > missed {
+				out.note("CPU time that the host withheld meanwhile", fmt.Sprintf("%.0f%%", 100*readTicks().stolenSince(before)))
 			}
 		}
 	}
@@ -107,18 +109,4 @@ func main() {
 	if out.missed > 0 || ran == 0 {
 		os.Exit(1)
 	}
-}
-
-// machine describes where the figures come from, and how busy it is.
-func machine() string {
-	find := func(path, pattern string) string {
-		text, _ := os.ReadFile(path)
-		if match := regexp.MustCompile(pattern).FindSubmatch(text); match != nil {
-			return string(match[1])
-		}
-		return "unknown"
-	}
-	return fmt.Sprintf("%d cores (%s), Linux %s, %s, load average %s", runtime.NumCPU(),
-		find("/proc/cpuinfo", `model name\s*: (.*)`), find("/proc/sys/kernel/osrelease", `(.+)`),
-		runtime.Version(), find("/proc/loadavg", `(\S+)`))
 }
