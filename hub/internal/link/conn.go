@@ -109,7 +109,7 @@ func (c *Conn) serve(refusal *lobby.Error) {
 	config.ConnectionWriteTimeout = c.server.writeTimeout
 	config.LogOutput = io.Discard
 	c.guard, c.session = newGuard(secure, c.server.idleTimeout, c.Close), c.server.config.Open(c)
-	streams, err := yamux.Server(c.guard, config)
+	streams, err := yamux.Server(&joiner{ReadWriteCloser: c.guard}, config)
 	if err != nil {
 		panic(err) // the configuration is constant
 	}
