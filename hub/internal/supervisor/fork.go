@@ -192,10 +192,12 @@ func startWithSlack(cmd *exec.Cmd) error {
 }
 
 // Wait is called once both pipes have ended, which a room brings about when it
-// opens its log. From there on go-plugin has no part in the process's life.
+// opens its log. From there on go-plugin has no part in the process's life. It
+// then syncs the hub's standard error, which may be a file on the room's disk.
 func (c *child) Wait(context.Context) error {
 	close(c.drained)
 	<-c.released
+	defer time.Sleep(syncDelay)
 	return errors.Join(c.stdout.Close(), c.stderr.Close())
 }
 
