@@ -39,8 +39,10 @@ func TestEachFrameIsOneWrite(t *testing.T) {
 			t.Errorf("sent %q, and received %q", body, got)
 		}
 	}
-	must(sender.Ping()) // whose header has a length, and no body
-	want := []int{headerSize, headerSize + 5, 2 * headerSize, headerSize + 1000, headerSize}
+	// A ping has no body, and its number, from 0, where a length would be.
+	must(sender.Ping())
+	must(sender.Ping())
+	want := []int{headerSize, headerSize + 5, 2 * headerSize, headerSize + 1000, headerSize, headerSize}
 	if !slices.Equal(socket.written, want) {
 		t.Errorf("the writes had %v bytes, want %v", socket.written, want)
 	}
