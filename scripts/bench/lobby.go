@@ -28,7 +28,7 @@ func init() {
 	parts["lobby"] = part{
 		summary: "A hub's memory, CPU and answers with 1,000 and 10,000 players logged in",
 		scenes: func(s settings) []scene {
-			return []scene{{"A crowded lobby", func(t rig.T, out *table) { crowdedLobby(t, out, s.lasting(30*time.Second)) }}}
+			return []scene{{"A crowded lobby", func(t rig.T, out *table) { crowdedLobby(t, out, s.noShorter(30*time.Second)) }}}
 		},
 	}
 }

@@ -22,7 +22,7 @@ type settings struct {
 	Parts    []string      `arg:"" optional:"" help:"The parts to run. The default is all that take under five minutes."`
 	List     bool          `help:"List the parts."`
 	Only     string        `placeholder:"TEXT" help:"Run only the scenes whose titles contain this text."`
-	Duration time.Duration `help:"Measure each scene for this long, instead of its own time."`
+	Duration time.Duration `help:"Measure each scene for this long, instead of its own time. It shortens all but lobby, maze and scale."`
 	Trials   int           `default:"20" help:"Number of times that a room is created, killed or upgraded."`
 	Rounds   int           `default:"3" help:"Number of times that cost measures each server."`
 	Plot     string        `placeholder:"FILE" help:"Draw the figures of cost in this SVG file."`
@@ -42,6 +42,11 @@ func (s settings) Validate() error {
 
 // lasting returns how long to measure a scene whose own time is usual.
 func (s settings) lasting(usual time.Duration) time.Duration { return cmp.Or(s.Duration, usual) }
+
+// noShorter is lasting for a scene that a shorter time would misjudge: lobby must
+// span its guests' pings, maze must see an event, and in scale one late snapshot
+// must not decide a room's rate.
+func (s settings) noShorter(usual time.Duration) time.Duration { return max(s.Duration, usual) }
 
 func (s settings) wants(name string) bool {
 	return slices.Contains(s.Parts, name) || slices.Contains(s.Parts, "all") || (len(s.Parts) == 0 && !parts[name].long)

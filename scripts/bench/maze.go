@@ -17,7 +17,7 @@ const (
 func init() {
 	parts["maze"] = part{summary: "Traffic to each of the maze's eight players", scenes: func(s settings) []scene {
 		add := func(title string, line ...string) scene {
-			return scene{title, func(t rig.T, out *table) { measureMaze(t, out, s.lasting(20*time.Second), line) }}
+			return scene{title, func(t rig.T, out *table) { measureMaze(t, out, s.noShorter(20*time.Second), line) }}
 		}
 		return []scene{
 			add("maze, 8 players, clean line"),

@@ -13,7 +13,7 @@ func init() {
 	parts["scale"] = part{
 		summary: "100 rooms and their 400 bots on this machine",
 		scenes: func(s settings) []scene {
-			window := s.lasting(30 * time.Second)
+			window := s.noShorter(30 * time.Second)
 			return []scene{
 				{"100 rooms and 400 bots", func(t rig.T, out *table) { scale(t, out, window) }},
 				{"100 rooms on Colyseus", func(t rig.T, out *table) {
